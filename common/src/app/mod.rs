@@ -1,0 +1,123 @@
+//! The shell around a demo: command line, fixed-step loop, window and reports.
+//!
+//! A program implements [`Demo`] and calls [`main`]. Tests and benchmarks drive the same demo
+//! through [`Simulation`].
+
+mod cli;
+mod error;
+mod input;
+pub(crate) mod output;
+pub(crate) mod pacer;
+mod report;
+pub(crate) mod run;
+mod simulation;
+mod step_times;
+mod trace;
+
+use hecs::World;
+use serde::Serialize;
+
+pub use error::Error;
+pub use input::{Control, Input, Ray};
+pub use report::Stats;
+pub use run::main;
+pub use simulation::Simulation;
+
+use crate::ecs::{Resources, ScheduleBuilder};
+use crate::scene::Scene;
+
+/// What a program tells the shell about itself.
+///
+/// Before the schedule is built, the shell inserts these resources: the scene, [`Clock`],
+/// [`Kernel`], [`SimdLevel`](crate::simd::SimdLevel) and [`Canvas`](crate::canvas::Canvas). It
+/// sends what the player does as [`Input`] events.
+pub trait Demo: 'static {
+    /// The program's name.
+    const NAME: &'static str;
+    /// One line for `--help`.
+    const ABOUT: &'static str;
+    /// Fixed steps in a simulated second.
+    const STEPS_PER_SECOND: u32;
+    /// The embedded scenes; at least one. The first is the default.
+    const SCENES: &'static [BuiltInScene];
+    /// The demo's own keys and mouse actions.
+    const CONTROLS: &'static [Control] = &[];
+
+    /// Its scene file.
+    type Scene: Scene;
+
+    /// All of its systems.
+    fn schedule(kernel: Kernel) -> ScheduleBuilder;
+
+    /// Its counts, for the report and the overlay.
+    fn stats(world: &World, resources: &Resources) -> Stats;
+
+    /// Its state, for `--dump` and the state hash. It must not contain `null`, which is how JSON
+    /// would show a number that is not finite.
+    fn dump(world: &World, resources: &Resources) -> impl Serialize;
+}
+
+/// A scene that is embedded in the program.
+#[derive(Clone, Copy, Debug)]
+pub struct BuiltInScene {
+    name: &'static str,
+    about: &'static str,
+    ron: &'static str,
+}
+
+impl BuiltInScene {
+    /// `--list-scenes` prints `name` and `about`.
+    pub const fn new(name: &'static str, about: &'static str, ron: &'static str) -> Self {
+        Self { name, about, ron }
+    }
+
+    /// The scene, ready to override and load.
+    pub fn source(&self) -> crate::scene::SceneSource {
+        crate::scene::SceneSource::text(format!("built-in scene `{}`", self.name), self.ron)
+    }
+}
+
+/// Which of a demo's two implementations of its model runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Kernel {
+    /// The fast one
+    #[default]
+    Tuned,
+    /// The model written plainly, to read and to compare against
+    Reference,
+}
+
+impl Kernel {
+    /// `tuned` or `reference`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Tuned => "tuned",
+            Self::Reference => "reference",
+        }
+    }
+}
+
+/// Simulated time.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Clock {
+    /// Steps finished so far. During a step, this is its number, from 0.
+    pub step: u64,
+    /// The length of a step, in seconds.
+    pub dt: f32,
+    /// Where the frame being drawn lies between the state before the last step (0) and after it (1).
+    pub blend: f32,
+    steps_per_second: u32,
+}
+
+impl Clock {
+    /// When the current step begins, in seconds.
+    pub fn time(&self) -> f64 {
+        self.step as f64 / f64::from(self.steps_per_second)
+    }
+
+    /// The time that the frame being drawn shows, in seconds.
+    pub fn frame_time(&self) -> f64 {
+        (self.time() - f64::from((1.0 - self.blend) * self.dt)).max(0.0)
+    }
+}

@@ -1,0 +1,145 @@
+//! The JSON that scripts read: the report, and the rules for the dump and its hash.
+
+use std::io::{self, Write};
+
+use serde::{Serialize, Serializer};
+use serde_json::Number;
+
+use super::step_times::{Summary, milliseconds};
+use super::{Clock, Demo, Error, Kernel, Simulation};
+use crate::ecs::Stage;
+use crate::simd::SimdLevel;
+
+/// A demo's named figures, in the order that they are shown.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Stats(pub(crate) Vec<(&'static str, Number)>);
+
+impl Stats {
+    /// Adds a whole number.
+    pub fn count(mut self, name: &'static str, count: usize) -> Self {
+        self.0.push((name, count.into()));
+        self
+    }
+
+    /// Adds a measurement, if it is finite.
+    pub fn measure(mut self, name: &'static str, value: f64) -> Self {
+        self.0.extend(Number::from_f64(value).map(|number| (name, number)));
+        self
+    }
+
+    /// The figure called `name`.
+    pub fn get(&self, name: &str) -> Option<f64> {
+        self.0.iter().find(|(known, _)| *known == name)?.1.as_f64()
+    }
+}
+
+impl Serialize for Stats {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct Report<'a> {
+    demo: &'static str,
+    steps: u64,
+    threads: usize,
+    kernel: &'static str,
+    simd: &'static str,
+    setup_ms: f64,
+    step_ms: Summary,
+    systems: Vec<SystemReport<'a>>,
+    state_hash: String,
+    stats: Stats,
+}
+
+#[derive(Serialize)]
+struct SystemReport<'a> {
+    name: &'a str,
+    mean_ms: f64,
+}
+
+impl<'a> Report<'a> {
+    pub(super) fn new<D: Demo>(simulation: &'a Simulation<D>) -> Result<Self, Error> {
+        let systems = simulation.schedule.timings(Stage::Fixed).into_iter();
+        Ok(Self {
+            demo: D::NAME,
+            steps: simulation.resource::<Clock>().step,
+            threads: rayon::current_num_threads(),
+            kernel: simulation.resource::<Kernel>().name(),
+            simd: simulation.resource::<SimdLevel>().name(),
+            setup_ms: milliseconds(simulation.setup_time),
+            step_ms: simulation.step_times.summary(),
+            systems: systems
+                .map(|timing| SystemReport {
+                    name: timing.name,
+                    mean_ms: milliseconds(timing.mean),
+                })
+                .collect(),
+            state_hash: format!("{:016x}", simulation.state_hash()?),
+            stats: simulation.stats(),
+        })
+    }
+
+    /// For a headless run that was asked for no report.
+    pub(super) fn one_line(&self) -> String {
+        format!(
+            "{}: set-up {:.1} ms, {} steps of {:.3} ms each (median), state hash {}",
+            self.demo, self.setup_ms, self.steps, self.step_ms.median, self.state_hash
+        )
+    }
+}
+
+pub(super) fn write_finite_json(mut writer: impl Write, value: &impl Serialize) -> io::Result<()> {
+    /// serde_json writes NaN and infinity as `null`, and says nothing.
+    struct RefuseNull;
+
+    impl serde_json::ser::Formatter for RefuseNull {
+        fn write_null<W: Write + ?Sized>(&mut self, _: &mut W) -> io::Result<()> {
+            Err(io::Error::other("the simulation has blown up: its state is no longer finite"))
+        }
+    }
+
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut writer, RefuseNull))?;
+    writer.write_all(b"\n")
+}
+
+/// The 64-bit FNV-1a hash of what is written to it. Any script can work it out from a dump file.
+pub(super) struct Fnv1a(pub(super) u64);
+
+impl Default for Fnv1a {
+    fn default() -> Self {
+        Self(0xcbf2_9ce4_8422_2325)
+    }
+}
+
+impl Write for Fnv1a {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let absorb = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        self.0 = bytes.iter().fold(self.0, absorb);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_hash_matches_the_published_test_vector() {
+        let mut hasher = Fnv1a::default();
+        hasher.write_all(b"foobar").unwrap();
+        assert_eq!(hasher.0, 0x8594_4171_f739_67e8);
+    }
+
+    #[test]
+    fn a_number_that_is_not_finite_is_an_error() {
+        let error = write_finite_json(Vec::new(), &[1.0, f32::NAN]).unwrap_err();
+        assert!(error.to_string().contains("blown up"), "{error}");
+    }
+}

@@ -1,0 +1,136 @@
+//! One system with its conditions: set up, checked, and run.
+
+use std::any::TypeId;
+
+use hecs::World;
+
+use crate::ecs::access::{Borrow, short_name};
+use crate::ecs::config::{Body, ExclusiveBody};
+use crate::ecs::param::Sources;
+use crate::ecs::system::{Recipe, Runnable};
+use crate::ecs::{Access, BuildError, Resources, SystemConfig, SystemError};
+
+/// The part of a system that runs.
+#[derive(Default)]
+pub(super) struct Task {
+    /// The conditions and then the system, run until one gives `false`.
+    steps: Vec<Box<dyn Runnable>>,
+    exclusive: Option<ExclusiveBody>,
+    once: bool,
+    retired: bool,
+}
+
+impl Task {
+    /// Runs all but an exclusive body, and says whether every condition held.
+    #[inline]
+    pub(super) fn run(&mut self, from: Sources<'_>) -> Result<bool, SystemError> {
+        if self.retired {
+            return Ok(false);
+        }
+        for step in &mut self.steps {
+            if !step.run(from)? {
+                return Ok(false);
+            }
+        }
+        self.retired = self.once;
+        Ok(true)
+    }
+
+    #[inline]
+    pub(super) fn run_alone(
+        &mut self,
+        world: &mut World,
+        resources: &mut Resources,
+    ) -> Result<(), SystemError> {
+        let conditions_held = self.run(Sources { world, resources })?;
+        match &mut self.exclusive {
+            Some(body) if conditions_held => body(world, resources),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn apply_commands(&mut self, world: &mut World, resources: &mut Resources) {
+        self.steps.iter_mut().for_each(|step| step.apply(world, resources));
+    }
+}
+
+/// A system that has been set up, with all that planning needs to know of it.
+pub(super) struct Prepared {
+    pub(super) name: String,
+    pub(super) task: Task,
+    pub(super) groups: Vec<String>,
+    pub(super) before: Vec<String>,
+    pub(super) after: Vec<String>,
+    /// Each type once, as a write if anything writes it.
+    pub(super) borrows: Vec<Borrow>,
+    pub(super) has_commands: bool,
+    pub(super) on_main_thread: bool,
+    required: Vec<Borrow>,
+    awaited: Vec<TypeId>,
+    clash: Option<Borrow>,
+}
+
+impl Prepared {
+    pub(super) fn new(config: SystemConfig, world: &mut World, resources: &mut Resources) -> Self {
+        let SystemConfig { name, body, groups, before, after, conditions, awaited, once } = config;
+        let on_main_thread = matches!(body, Body::MainThread(_));
+        let (recipe, exclusive) = match body {
+            Body::Parallel(recipe) | Body::MainThread(recipe) => (Some(recipe), None),
+            Body::Exclusive(body) => (None, Some(body)),
+        };
+        let mut prepared = Self {
+            name,
+            task: Task { exclusive, once, ..Task::default() },
+            groups,
+            before,
+            after,
+            borrows: Vec::new(),
+            has_commands: false,
+            on_main_thread,
+            required: Vec::new(),
+            awaited,
+            clash: None,
+        };
+        for recipe in conditions.into_iter().chain(recipe) {
+            prepared.add_step(recipe, world, resources);
+        }
+        prepared
+    }
+
+    /// Steps run one after another, so each has an `Access` of its own and they cannot clash.
+    fn add_step(&mut self, recipe: Recipe, world: &mut World, resources: &mut Resources) {
+        let mut access = Access::default();
+        self.task.steps.push(recipe(world, resources, &mut access));
+        self.clash = self.clash.or(access.clash);
+        self.has_commands |= access.has_commands;
+        self.required.extend(access.required);
+        for new in access.borrows {
+            match self.borrows.iter_mut().find(|old| (old.kind, old.id) == (new.kind, new.id)) {
+                Some(old) => old.writes |= new.writes,
+                None => self.borrows.push(new),
+            }
+        }
+    }
+
+    pub(super) fn check(&self, resources: &Resources) -> Result<(), BuildError> {
+        let system = self.name.clone();
+        if let Some(borrow) = self.clash {
+            return Err(BuildError::SelfConflict { system, borrowed: borrow.to_string() });
+        }
+        let exists = |id| resources.contains_id(id) || self.awaited.contains(&id);
+        match self.required.iter().find(|resource| !exists(resource.id)) {
+            Some(missing) => {
+                Err(BuildError::MissingResource { system, resource: short_name(missing.type_name) })
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn is_exclusive(&self) -> bool {
+        self.task.exclusive.is_some()
+    }
+
+    pub(super) fn runs_alone(&self) -> bool {
+        self.is_exclusive() || self.on_main_thread
+    }
+}

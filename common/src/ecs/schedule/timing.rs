@@ -1,0 +1,82 @@
+//! How long systems take: for reports, for traces, and for the executor's own decisions.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::Stage;
+
+/// What one system costs.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SystemTiming<'a> {
+    /// The system's name.
+    pub name: &'a str,
+    /// The mean over all runs so far, counting those that a condition skipped.
+    pub mean: Duration,
+    /// A moving average over the last few timed runs.
+    pub recent: Duration,
+}
+
+/// One run of one system.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Span {
+    /// The system's name.
+    pub system: Arc<str>,
+    /// Its stage.
+    pub stage: Stage,
+    /// The index of the rayon thread that ran it; `None` for a thread outside the pool.
+    pub thread: Option<usize>,
+    /// When it began, from the start of the trace.
+    pub start: Duration,
+    /// How long it took.
+    pub duration: Duration,
+}
+
+/// The weight of a new sample in the moving average.
+const SMOOTHING: f64 = 0.25;
+
+#[derive(Default)]
+pub(super) struct Stopwatch {
+    total_ns: f64,
+    runs: u64,
+    pub(super) recent_ns: f64,
+    spans: Vec<(Option<usize>, Duration, Duration)>,
+}
+
+/// How one timed run is to be recorded.
+#[derive(Clone, Copy)]
+pub(super) struct Sample {
+    /// The runs that it stands for: itself and the untimed ones before it.
+    pub(super) runs: u32,
+    pub(super) trace_start: Option<Instant>,
+}
+
+impl Stopwatch {
+    pub(super) fn record(&mut self, start: Instant, end: Instant, sample: Sample) {
+        let duration = end - start;
+        let ns = duration.as_nanos() as f64;
+        self.recent_ns += (ns - self.recent_ns) * if self.runs == 0 { 1.0 } else { SMOOTHING };
+        self.total_ns += ns * f64::from(sample.runs);
+        self.runs += u64::from(sample.runs);
+        if let Some(trace_start) = sample.trace_start {
+            self.spans.push((rayon::current_thread_index(), start - trace_start, duration));
+        }
+    }
+
+    pub(super) fn timing<'a>(&self, name: &'a str) -> SystemTiming<'a> {
+        let mean_ns = self.total_ns / self.runs.max(1) as f64;
+        let [mean, recent] = [mean_ns, self.recent_ns].map(|ns| Duration::from_nanos(ns as u64));
+        SystemTiming { name, mean, recent }
+    }
+
+    pub(super) fn drain_spans(&mut self, system: &Arc<str>, stage: Stage, into: &mut Vec<Span>) {
+        into.extend(self.spans.drain(..).map(|(thread, start, duration)| Span {
+            system: Arc::clone(system),
+            stage,
+            thread,
+            start,
+            duration,
+        }));
+    }
+}

@@ -1,0 +1,140 @@
+//! The orbit camera: the demo's framing, plus what the player has done to it.
+
+use glam::camera::rh::{proj::opengl, view::look_at_mat4};
+use glam::{Mat4, Vec2, Vec3};
+
+use crate::app::Ray;
+use crate::canvas::Framing;
+
+const FIELD_OF_VIEW: f32 = 50.0 * std::f32::consts::PI / 180.0;
+/// Just short of straight up or down, where "up" has no meaning.
+const STEEPEST_PITCH: f32 = 1.55;
+/// Radians for a drag across the window's height.
+const ORBIT_RATE: f32 = 4.0;
+/// The distance is multiplied by this for each notch of the wheel.
+const ZOOM_PER_NOTCH: f32 = 0.88;
+const MOST_NOTCHES: f32 = 36.0;
+
+/// Drags are in window heights, with y down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Motion {
+    Orbit(Vec2),
+    Pan(Vec2),
+    Zoom(f32),
+    Reset,
+}
+
+#[derive(Default)]
+pub(super) struct Camera {
+    yaw: f32,
+    pitch: f32,
+    notches: f32,
+    offset: Vec3,
+    /// The framing of the last view. A pan follows its axes and scale.
+    framing: Framing,
+}
+
+/// The camera of one frame.
+pub(super) struct View {
+    pub(super) eye: Vec3,
+    pub(super) focus: Vec3,
+    pub(super) right: Vec3,
+    pub(super) up: Vec3,
+    pub(super) world_to_clip: Mat4,
+    /// The window, in the units of the mouse position.
+    pub(super) size: Vec2,
+}
+
+impl Camera {
+    pub(super) fn apply(&mut self, motion: Motion) {
+        match motion {
+            Motion::Orbit(drag) => {
+                self.yaw -= drag.x * ORBIT_RATE;
+                let pitch = self.framing.pitch + self.pitch + drag.y * ORBIT_RATE;
+                self.pitch = pitch.clamp(-STEEPEST_PITCH, STEEPEST_PITCH) - self.framing.pitch;
+            }
+            Motion::Pan(drag) => {
+                // What lies at the focus follows the pointer exactly.
+                let view = self.view(&{ self.framing }, Vec2::ONE);
+                let height = 2.0 * view.eye.distance(view.focus) * (FIELD_OF_VIEW / 2.0).tan();
+                self.offset += (view.up * drag.y - view.right * drag.x) * height;
+            }
+            Motion::Zoom(notches) => {
+                self.notches = (self.notches + notches).clamp(-MOST_NOTCHES, MOST_NOTCHES);
+            }
+            Motion::Reset => *self = Self { framing: self.framing, ..Self::default() },
+        }
+    }
+
+    pub(super) fn view(&mut self, framing: &Framing, size: Vec2) -> View {
+        self.framing = *framing;
+        let distance = framing.distance * ZOOM_PER_NOTCH.powf(self.notches);
+        let yaw = framing.yaw + self.yaw;
+        let pitch = (framing.pitch + self.pitch).clamp(-STEEPEST_PITCH, STEEPEST_PITCH);
+        let back = Vec3::new(yaw.sin() * pitch.cos(), pitch.sin(), yaw.cos() * pitch.cos());
+        let focus = framing.focus + self.offset;
+        let mut eye = focus + back * distance;
+        eye.y = eye.y.max(framing.floor);
+
+        let right = Vec3::new(yaw.cos(), 0.0, -yaw.sin());
+        let up = (eye - focus).normalize_or(back).cross(right);
+        let (near, far) = (distance * 0.01, distance.max(framing.distance) * 200.0);
+        let projection = opengl::perspective(FIELD_OF_VIEW, size.x / size.y, near, far);
+        View {
+            eye,
+            focus,
+            right,
+            up,
+            world_to_clip: projection * look_at_mat4(eye, focus, up),
+            size,
+        }
+    }
+}
+
+impl View {
+    /// The view direction, and the offsets from it to the middles of the right and top edges.
+    pub(super) fn frustum_axes(&self) -> [Vec3; 3] {
+        let half_height = (FIELD_OF_VIEW / 2.0).tan();
+        let half_width = half_height * self.size.x / self.size.y;
+        [self.up.cross(self.right), self.right * half_width, self.up * half_height]
+    }
+
+    pub(super) fn ray_through(&self, pixel: Vec2) -> Ray {
+        let [forward, right, up] = self.frustum_axes();
+        let centred = pixel / self.size * 2.0 - 1.0;
+        Ray {
+            origin: self.eye,
+            direction: (forward + right * centred.x - up * centred.y).normalize(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SIZE: Vec2 = Vec2::new(1280.0, 720.0);
+
+    fn pixel_of(view: &View, point: Vec3) -> Vec2 {
+        let clip = view.world_to_clip.project_point3(point);
+        Vec2::new(clip.x + 1.0, 1.0 - clip.y) * SIZE / 2.0
+    }
+
+    #[test]
+    fn a_ray_passes_through_what_its_pixel_shows() {
+        let mut camera = Camera::default();
+        camera.apply(Motion::Orbit(Vec2::new(0.3, 0.1)));
+        let view = camera.view(&Framing::default(), SIZE);
+        let pixel = Vec2::new(200.0, 600.0);
+        let ray = view.ray_through(pixel);
+        assert!(pixel_of(&view, ray.origin + ray.direction * 9.0).distance(pixel) < 0.05);
+    }
+
+    #[test]
+    fn a_pan_keeps_the_focus_under_the_pointer() {
+        let mut camera = Camera::default();
+        camera.apply(Motion::Pan(Vec2::new(72.0, -36.0) / SIZE.y));
+        let view = camera.view(&Framing::default(), SIZE);
+        assert!(pixel_of(&view, Vec3::ZERO).distance(Vec2::new(712.0, 324.0)) < 0.05);
+    }
+}

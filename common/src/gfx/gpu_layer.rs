@@ -1,0 +1,88 @@
+//! A layer's copy on the GPU. The mesh goes up once; instances and the table, every frame.
+
+use glam::Vec4;
+use macroquad::miniquad::{
+    BufferId, BufferSource, BufferType, BufferUsage, FilterMode, RenderingBackend, TextureAccess,
+    TextureId, TextureParams, TextureSource,
+};
+
+use crate::canvas::Layer;
+
+/// miniquad has no float textures, so each float of the table is one RGBA8 texel, and the shader
+/// puts its bits back together. The prelude has this width too.
+const TABLE_WIDTH: usize = 2048;
+const TEXTURE_ROW_BYTES: usize = 4 * TABLE_WIDTH;
+
+pub(super) struct GpuLayer {
+    vertices: BufferId,
+    indices: BufferId,
+    instances: BufferId,
+    table: TextureId,
+}
+
+impl GpuLayer {
+    pub(super) fn new(context: &mut dyn RenderingBackend, layer: &Layer) -> Self {
+        let (vertices, indices) = (&layer.mesh.vertices, &layer.mesh.indices);
+        let mut fixed = |kind, data| context.new_buffer(kind, BufferUsage::Immutable, data);
+        Self {
+            vertices: fixed(BufferType::VertexBuffer, BufferSource::slice(vertices)),
+            indices: fixed(BufferType::IndexBuffer, BufferSource::slice(indices)),
+            instances: instance_buffer(context, 1),
+            table: table_texture(context, 1),
+        }
+    }
+
+    pub(super) fn upload(&mut self, context: &mut dyn RenderingBackend, layer: &Layer) {
+        let instances = layer.instances.as_slice();
+        if size_of_val(instances) > context.buffer_size(self.instances) {
+            let larger = instance_buffer(context, instances.len() + instances.len() / 4);
+            context.delete_buffer(std::mem::replace(&mut self.instances, larger));
+        }
+        if !instances.is_empty() {
+            context.buffer_update(self.instances, BufferSource::slice(instances));
+        }
+
+        let table: &[u8] = bytemuck::cast_slice(layer.table.as_slice());
+        let height = table.len().div_ceil(TEXTURE_ROW_BYTES) as u32;
+        if height > context.texture_size(self.table).1 {
+            let larger = table_texture(context, height);
+            context.delete_texture(std::mem::replace(&mut self.table, larger));
+        }
+        for (y, row) in table.chunks(TEXTURE_ROW_BYTES).enumerate() {
+            context.texture_update_part(self.table, 0, y as i32, row.len() as i32 / 4, 1, row);
+        }
+    }
+
+    /// With no shadow map, as in the pass that makes it, the table stands in for it.
+    pub(super) fn bind(&self, context: &mut dyn RenderingBackend, shadow_map: Option<TextureId>) {
+        let textures = [self.table, shadow_map.unwrap_or(self.table)];
+        context.apply_bindings_from_slice(
+            &[self.vertices, self.instances],
+            self.indices,
+            &textures,
+        );
+    }
+
+    pub(super) fn delete(self, context: &mut dyn RenderingBackend) {
+        for buffer in [self.vertices, self.indices, self.instances] {
+            context.delete_buffer(buffer);
+        }
+        context.delete_texture(self.table);
+    }
+}
+
+fn instance_buffer(context: &mut dyn RenderingBackend, rows: usize) -> BufferId {
+    let storage = BufferSource::empty::<Vec4>(rows);
+    context.new_buffer(BufferType::VertexBuffer, BufferUsage::Stream, storage)
+}
+
+fn table_texture(context: &mut dyn RenderingBackend, height: u32) -> TextureId {
+    let params = TextureParams {
+        width: TABLE_WIDTH as u32,
+        height,
+        min_filter: FilterMode::Nearest,
+        mag_filter: FilterMode::Nearest,
+        ..Default::default()
+    };
+    context.new_texture(TextureAccess::Static, TextureSource::Empty, params)
+}

@@ -1,0 +1,15 @@
+//! The window: everything that touches macroquad. It draws a [`Canvas`](crate::canvas::Canvas)
+//! and turns keys and the mouse into camera moves and [`Input`](crate::app::Input) events.
+
+mod camera;
+mod capture;
+mod controls;
+mod gl;
+mod gpu_layer;
+mod overlay;
+mod player;
+mod program;
+mod renderer;
+mod window;
+
+pub(crate) use window::run;

@@ -1,0 +1,110 @@
+//! The text over the picture: counts, timings and the key list.
+
+use macroquad::color::Color;
+use macroquad::shapes::draw_rectangle;
+use macroquad::text::{Font, TextParams, draw_text_ex, load_ttf_font_from_bytes, measure_text};
+use macroquad::time::get_time;
+use macroquad::window::screen_width;
+
+use super::controls::key_list;
+use crate::app::{Clock, Control, Demo, Error, Kernel, Simulation};
+use crate::ecs::Stage;
+use crate::simd::SimdLevel;
+
+/// Seconds between updates of the figures. Faster cannot be read, and counting costs time.
+const REFRESH_INTERVAL: f64 = 0.25;
+const FONT_SIZE: u16 = 12;
+const LINE_HEIGHT: f32 = 16.0;
+const MARGIN: f32 = 10.0;
+const BACKGROUND: Color = Color::new(0.03, 0.04, 0.06, 0.62);
+const LABEL: Color = Color::new(0.72, 0.78, 0.85, 1.0);
+const VALUE: Color = Color::new(1.0, 1.0, 1.0, 1.0);
+
+type Rows = Vec<(String, String)>;
+
+pub(super) struct Overlay {
+    pub(super) visible: bool,
+    font: Font,
+    keys: Rows,
+    figures: Rows,
+    refreshed_at: f64,
+    frames_since: u32,
+}
+
+impl Overlay {
+    pub(super) fn new(controls: &[Control], visible: bool) -> Result<Self, Error> {
+        let font = load_ttf_font_from_bytes(epaint_default_fonts::HACK_REGULAR)
+            .map_err(|error| Error::new(format!("cannot load the font: {error}")))?;
+        let (keys, figures) = (key_list(controls), Rows::new());
+        Ok(Self { visible, font, keys, figures, refreshed_at: get_time(), frames_since: 0 })
+    }
+
+    pub(super) fn draw<D: Demo>(&mut self, simulation: &Simulation<D>, paused: bool, calls: usize) {
+        self.frames_since += 1;
+        if !self.visible {
+            return;
+        }
+        let elapsed = get_time() - self.refreshed_at;
+        if elapsed >= REFRESH_INTERVAL || self.figures.is_empty() {
+            self.figures = figures(simulation, f64::from(self.frames_since) / elapsed, calls);
+            (self.refreshed_at, self.frames_since) = (get_time(), 0);
+        }
+        let clock = simulation.resource::<Clock>();
+        let state = if paused { "paused at " } else { "" };
+        self.figures[0].1 = format!("{state}step {}", grouped(clock.step));
+        self.panel(&self.figures, |_| MARGIN);
+        self.panel(&self.keys, |width| screen_width() - width - MARGIN);
+    }
+
+    /// Labels on the left and values on the right. The font's letters are all one width.
+    fn panel(&self, rows: &Rows, left_for_width: impl Fn(f32) -> f32) {
+        const NARROWEST: usize = 32;
+        let font = Some(&self.font);
+        let letter = measure_text("m", font, FONT_SIZE, 1.0).width;
+        let letters = rows.iter().map(|(label, value)| label.len() + value.len() + 2);
+        let width = letters.fold(NARROWEST, usize::max) as f32 * letter + 2.0 * MARGIN;
+        let left = left_for_width(width).round();
+        draw_rectangle(left, MARGIN, width, rows.len() as f32 * LINE_HEIGHT + MARGIN, BACKGROUND);
+        for (line, (label, value)) in rows.iter().enumerate() {
+            let baseline = MARGIN + (line + 1) as f32 * LINE_HEIGHT + 1.0;
+            let style =
+                |color| TextParams { font, font_size: FONT_SIZE, color, ..Default::default() };
+            let value_left = left + width - MARGIN - value.len() as f32 * letter;
+            draw_text_ex(label, left + MARGIN, baseline, style(LABEL));
+            draw_text_ex(value, value_left.round(), baseline, style(VALUE));
+        }
+    }
+}
+
+fn figures<D: Demo>(simulation: &Simulation<D>, frame_rate: f64, draw_calls: usize) -> Rows {
+    let row = |label: &str, value: String| (label.replace('_', " "), value);
+    let (kernel, simd) = (simulation.resource::<Kernel>(), simulation.resource::<SimdLevel>());
+    let mut rows = vec![
+        row(D::NAME, String::new()),
+        row("kernel", format!("{}, {}", kernel.name(), simd.name())),
+        row("threads", rayon::current_num_threads().to_string()),
+        row("frames a second", format!("{frame_rate:.0}")),
+        row("draw calls", draw_calls.to_string()),
+        Default::default(),
+        row("entities", grouped(simulation.world().len().into())),
+    ];
+    for (name, number) in simulation.stats().0 {
+        let measure = || format!("{:.2}", number.as_f64().unwrap_or_default());
+        rows.push(row(name, number.as_u64().map_or_else(measure, grouped)));
+    }
+    for stage in [Stage::Fixed, Stage::Frame] {
+        rows.push(Default::default());
+        rows.extend(simulation.schedule.timings(stage).iter().map(|timing| {
+            (timing.name.to_owned(), format!("{:.2} ms", timing.recent.as_secs_f64() * 1e3))
+        }));
+    }
+    rows
+}
+
+/// `1234567` as `1,234,567`.
+fn grouped(number: u64) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
+    }
+}

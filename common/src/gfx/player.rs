@@ -1,0 +1,115 @@
+//! The frame loop: input, fixed steps, extraction, drawing.
+
+use std::time::Instant;
+
+use glam::Vec2;
+use macroquad::input::{is_quit_requested, prevent_quit};
+use macroquad::window::{next_frame, screen_height, screen_width};
+
+use super::camera::Camera;
+use super::capture::write_screenshot;
+use super::controls::{Action, Controls};
+use super::overlay::Overlay;
+use super::renderer::Renderer;
+use crate::app::pacer::Pacer;
+use crate::app::run::Job;
+use crate::app::{Clock, Demo, Error, Simulation};
+use crate::canvas::Canvas;
+
+pub(super) async fn play<D: Demo>(job: Job<D>, simulation: Simulation<D>) -> Result<(), Error> {
+    prevent_quit();
+    let mut controls = Controls::new(D::CONTROLS);
+    let mut player = Player {
+        simulation,
+        pacer: Pacer::new(D::STEPS_PER_SECOND),
+        camera: Camera::default(),
+        renderer: Renderer::new(),
+        overlay: Overlay::new(D::CONTROLS, !job.flags.no_overlay)?,
+        paused: false,
+        closing: false,
+        job,
+    };
+    player.simulation.extract(1.0)?;
+    let mut last_frame = Instant::now();
+    loop {
+        let view =
+            player.camera.view(&player.simulation.resource::<Canvas>().framing, window_size());
+        for action in controls.poll(&view) {
+            player.act(action)?;
+        }
+        let elapsed = std::mem::replace(&mut last_frame, Instant::now()).elapsed();
+        player.advance(elapsed.as_secs_f64())?;
+        player.closing |= is_quit_requested() || player.has_run_its_steps();
+        player.draw()?;
+        if player.closing {
+            let screenshot =
+                player.job.outputs.screenshot.as_ref().map_or(Ok(()), write_screenshot);
+            return player.job.finish(&mut player.simulation).and(screenshot);
+        }
+        next_frame().await;
+    }
+}
+
+fn window_size() -> Vec2 {
+    Vec2::new(screen_width(), screen_height()).max(Vec2::ONE)
+}
+
+struct Player<D: Demo> {
+    job: Job<D>,
+    simulation: Simulation<D>,
+    pacer: Pacer,
+    camera: Camera,
+    renderer: Renderer,
+    overlay: Overlay,
+    paused: bool,
+    closing: bool,
+}
+
+impl<D: Demo> Player<D> {
+    fn act(&mut self, action: Action) -> Result<(), Error> {
+        match action {
+            Action::TogglePause => self.paused = !self.paused,
+            Action::SingleStep => {
+                self.paused = true;
+                self.simulation.step(u64::from(!self.has_run_its_steps()))?;
+            }
+            Action::Restart => {
+                self.simulation = self.job.start()?;
+                self.renderer.forget_layers();
+            }
+            Action::ToggleOverlay => self.overlay.visible = !self.overlay.visible,
+            Action::Quit => self.closing = true,
+            Action::Camera(motion) => self.camera.apply(motion),
+            Action::Demo(input) => self.simulation.send(input),
+        }
+        Ok(())
+    }
+
+    fn has_run_its_steps(&self) -> bool {
+        self.job.flags.steps.is_some_and(|limit| self.simulation.resource::<Clock>().step >= limit)
+    }
+
+    fn advance(&mut self, elapsed: f64) -> Result<(), Error> {
+        if self.paused || self.closing {
+            return Ok(());
+        }
+        self.pacer.begin_frame(elapsed);
+        let start = Instant::now();
+        while !self.has_run_its_steps() && self.pacer.take_step(start.elapsed().as_secs_f64()) {
+            self.simulation.step(1)?;
+        }
+        Ok(())
+    }
+
+    fn draw(&mut self) -> Result<(), Error> {
+        // A still picture shows the very state that a dump would hold.
+        let blend = if self.paused || self.closing { 1.0 } else { self.pacer.blend() };
+        self.simulation.extract(blend)?;
+        let canvas = self.simulation.resource::<Canvas>();
+        let view = self.camera.view(&canvas.framing, window_size());
+        let time = self.simulation.resource::<Clock>().frame_time();
+        let draw_calls = self.renderer.draw(&canvas, &view, time)?;
+        self.overlay.draw(&self.simulation, self.paused, draw_calls);
+        Ok(())
+    }
+}

@@ -1,0 +1,104 @@
+//! Compiles a material into GPU pipelines, and defines the uniforms that every shader gets.
+
+use glam::{Mat4, Vec4};
+use macroquad::miniquad::{
+    BlendFactor, BlendState, BlendValue, BufferLayout, Comparison, CullFace, Equation, Pipeline,
+    PipelineParams, RenderingBackend, ShaderMeta, ShaderSource, UniformBlockLayout, UniformDesc,
+    UniformType, VertexAttribute, VertexFormat, VertexStep,
+};
+
+use crate::app::Error;
+use crate::canvas::Material;
+
+const PRELUDE: &str = include_str!("../../../assets/shaders/prelude.glsl");
+const VERSION: &str = if cfg!(any(target_arch = "wasm32", target_os = "android")) {
+    "#version 300 es\nprecision highp float;\nprecision highp sampler2D;"
+} else {
+    "#version 330"
+};
+
+/// In the order of `uniform_layout`. The prelude names the rows of `frame`.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(super) struct Uniforms {
+    pub(super) world_to_clip: Mat4,
+    pub(super) world_to_shadow: Mat4,
+    pub(super) frame: [Vec4; 9],
+    pub(super) params: [Vec4; 4],
+}
+
+fn uniform_layout() -> UniformBlockLayout {
+    UniformBlockLayout {
+        uniforms: vec![
+            UniformDesc::new("world_to_clip", UniformType::Mat4),
+            UniformDesc::new("world_to_shadow", UniformType::Mat4),
+            UniformDesc::new("frame", UniformType::Float4).array(9),
+            UniformDesc::new("params", UniformType::Float4).array(4),
+        ],
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Pass {
+    /// Depth as the sun sees it.
+    Shadow,
+    Colour,
+}
+
+pub(super) fn compile(
+    context: &mut dyn RenderingBackend,
+    material: &Material,
+    pass: Pass,
+) -> Result<Pipeline, Error> {
+    let source =
+        |part| format!("{VERSION}\n#define {part}\n{PRELUDE}\n#line 1\n{}", material.shader);
+    let fragment = match pass {
+        Pass::Shadow => format!("{VERSION}\nvoid main() {{}}"),
+        Pass::Colour => source("FRAGMENT"),
+    };
+    let meta = ShaderMeta {
+        uniforms: uniform_layout(),
+        images: vec!["table_texture".to_owned(), "shadow_map".to_owned()],
+    };
+    let shader = context
+        .new_shader(ShaderSource::Glsl { vertex: &source("VERTEX"), fragment: &fragment }, meta)
+        .map_err(|error| {
+            let name = material.name;
+            Error::new(format!(
+                "cannot compile the shader `{name}`, which needs OpenGL 3.3: {error}"
+            ))
+        })?;
+
+    let mut attributes = vec![
+        VertexAttribute::new("position", VertexFormat::Float3),
+        VertexAttribute::new("normal", VertexFormat::Float3),
+        VertexAttribute::new("extra", VertexFormat::Float2),
+    ];
+    let per_instance = |&name| VertexAttribute::with_buffer(name, VertexFormat::Float4, 1);
+    attributes.extend(material.attributes.iter().map(per_instance));
+    let instance_layout = BufferLayout { step_func: VertexStep::PerInstance, ..Default::default() };
+    let over = BlendState::new(
+        Equation::Add,
+        BlendFactor::Value(BlendValue::SourceAlpha),
+        BlendFactor::OneMinusValue(BlendValue::SourceAlpha),
+    );
+    let params = PipelineParams {
+        cull_face: if material.two_sided { CullFace::Nothing } else { CullFace::Back },
+        depth_test: Comparison::LessOrEqual,
+        depth_write: true,
+        color_blend: material.translucent.then_some(over),
+        // A window that is not opaque would show the desktop through smoke.
+        alpha_blend: (material.translucent).then_some(BlendState::new(
+            Equation::Add,
+            BlendFactor::Zero,
+            BlendFactor::One,
+        )),
+        ..Default::default()
+    };
+    Ok(context.new_pipeline(
+        &[BufferLayout::default(), instance_layout],
+        &attributes,
+        shader,
+        params,
+    ))
+}

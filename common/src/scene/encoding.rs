@@ -1,0 +1,49 @@
+//! Text as editors and Windows tools save it.
+
+/// Reads UTF-8 or UTF-16, with or without a byte-order mark, and anything else as Latin-1.
+pub(super) fn decode(bytes: &[u8]) -> String {
+    match bytes {
+        [0xef, 0xbb, 0xbf, rest @ ..] => decode(rest),
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        // A scene starts with an ASCII character, so a zero byte there can only be UTF-16.
+        [1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
+        _ => match std::str::from_utf8(bytes) {
+            Ok(text) => text.to_owned(),
+            Err(_) => bytes.iter().copied().map(char::from).collect(),
+        },
+    }
+    .replace("\r\n", "\n")
+    // A lone carriage return would not end a `//` comment.
+    .replace('\r', "\n")
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
+    let units = bytes.as_chunks().0.iter().copied().map(unit);
+    char::decode_utf16(units).map(|found| found.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_gives_the_same_text() {
+        let text = "(a: 1) // é\n";
+        let wide = |bom: &str, to_bytes: fn(u16) -> [u8; 2]| -> Vec<u8> {
+            format!("{bom}{text}").encode_utf16().flat_map(to_bytes).collect()
+        };
+        let saved = [
+            "\u{feff}(a: 1) // é\r\n".into(),
+            b"(a: 1) // \xe9\r".to_vec(),
+            wide("\u{feff}", u16::to_le_bytes),
+            wide("\u{feff}", u16::to_be_bytes),
+            wide("", u16::to_le_bytes),
+            wide("", u16::to_be_bytes),
+        ];
+        for bytes in saved {
+            assert_eq!(decode(&bytes), text, "{bytes:?}");
+        }
+    }
+}

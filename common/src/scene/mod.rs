@@ -1,0 +1,48 @@
+//! Scene files: RON with defaults, overrides, checks, and messages that say where the fault is.
+//!
+//! ```
+//! use common::scene::{Invalid, Scene, SceneSource, in_range};
+//! use serde::{Deserialize, Serialize};
+//!
+//! #[derive(Serialize, Deserialize, Clone, Default, Debug)]
+//! #[serde(default, deny_unknown_fields)]
+//! struct Pond {
+//!     depth: f32,
+//! }
+//!
+//! impl Scene for Pond {
+//!     const VERSION: u32 = 1;
+//!
+//!     fn check(&self) -> Result<(), Invalid> {
+//!         in_range("depth", self.depth, 0.0..=10.0)
+//!     }
+//! }
+//!
+//! let source = SceneSource::text("pond.ron", "(\n  depth: -2,\n)");
+//! let error = source.load::<Pond>().unwrap_err();
+//! assert_eq!(error.to_string(), "pond.ron:2:10: depth: must be from 0 to 10, but is -2");
+//! assert_eq!(source.set("depth", "3").load::<Pond>().unwrap().depth, 3.0);
+//! ```
+
+mod check;
+mod encoding;
+mod outline;
+mod parse;
+mod source;
+
+pub use check::{Invalid, each, in_range, vector_within};
+pub use parse::to_ron;
+pub use source::{SceneError, SceneSource};
+
+/// The settings of a simulation, as a user writes them.
+///
+/// Derive serde's traits with `#[serde(default, deny_unknown_fields)]` on every struct.
+pub trait Scene:
+    serde::Serialize + serde::de::DeserializeOwned + Clone + Send + Sync + 'static
+{
+    /// The newest value of the top-level `version` field that this program reads.
+    const VERSION: u32;
+
+    /// Refuses values that the simulation cannot use.
+    fn check(&self) -> Result<(), Invalid>;
+}

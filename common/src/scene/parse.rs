@@ -1,0 +1,94 @@
+//! RON in and out, with ron's errors put in a user's words.
+
+use ron::extensions::Extensions;
+use ron::ser::PrettyConfig;
+use ron::{Error, Options};
+use serde_path_to_error::{Segment, Track};
+
+use super::{Invalid, Scene, outline};
+
+/// A fault, and its line and column in the text that was parsed.
+pub(super) struct Located {
+    pub(super) fault: Invalid,
+    pub(super) place: (usize, usize),
+}
+
+fn options() -> Options {
+    Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
+}
+
+/// The whole scene, defaults included, as RON that loads to the same values.
+pub fn to_ron<S: Scene>(scene: &S) -> String {
+    let style = PrettyConfig::new().depth_limit(3);
+    options().to_string_pretty(scene, style).expect("a scene is plain data") + "\n"
+}
+
+pub(super) fn parse<S: Scene>(text: &str) -> Result<S, Located> {
+    check_version(text, S::VERSION)?;
+    let located = |error: ron::error::SpannedError, path: String| Located {
+        fault: Invalid::new(path, explain(error.code)),
+        place: (error.span.end.line, error.span.end.col),
+    };
+    let mut reader = ron::Deserializer::from_str_with_options(text, &options())
+        .map_err(|error| located(error, String::new()))?;
+    let mut track = Track::new();
+    let scene = S::deserialize(serde_path_to_error::Deserializer::new(&mut reader, &mut track));
+    scene.and_then(|scene| reader.end().map(|()| scene)).map_err(|error| {
+        let path = track.path();
+        let segments = path.iter().filter_map(|segment| match segment {
+            Segment::Seq { index } => Some(index.to_string()),
+            Segment::Map { key } => Some(key.clone()),
+            _ => None,
+        });
+        located(reader.span_error(error), segments.collect::<Vec<_>>().join("."))
+    })
+}
+
+/// Comes before parsing, since a newer scene's new fields would be the wrong thing to report.
+fn check_version(text: &str, newest: u32) -> Result<(), Located> {
+    let found = outline::find(text, &["version"]);
+    let cause = match text[found.value.clone()].parse::<u64>() {
+        _ if found.depth == 0 => return Ok(()),
+        Ok(0) => "versions start at 1".to_owned(),
+        Ok(version) if version > u64::from(newest) => format!(
+            "this scene has version {version}, but this program reads up to version {newest}; \
+             it needs a newer release"
+        ),
+        _ => return Ok(()),
+    };
+    let place = outline::line_and_column(text, found.value.start);
+    Err(Located { fault: Invalid::new("version", cause), place })
+}
+
+fn explain(error: Error) -> String {
+    match error {
+        Error::NoSuchStructField { expected, found, .. } => unknown("field", &found, expected),
+        Error::NoSuchEnumVariant { expected, found, .. } => unknown("choice", &found, expected),
+        Error::ExpectedInteger | Error::InvalidIntegerDigit { .. } => {
+            "expected a whole number".into()
+        }
+        Error::IntegerOutOfBounds => "this whole number is negative or too large".into(),
+        Error::ExpectedFloat => "expected a number".into(),
+        Error::ExpectedNamedStructLike(_) | Error::ExpectedStructLike => "expected `(`".into(),
+        Error::ExpectedStructLikeEnd => "expected `)`".into(),
+        Error::ExpectedComma => "expected a comma or a closing bracket".into(),
+        Error::Eof => "the text ends too early".into(),
+        other => {
+            let mut message = other.to_string();
+            message.get_mut(..1).map(str::make_ascii_lowercase);
+            message
+        }
+    }
+}
+
+/// Says that `found` is none of the `known` names, and which was probably meant.
+pub(super) fn unknown(kind: &str, found: &str, known: &[&str]) -> String {
+    let likeness = |name: &str| strsim::jaro_winkler(&found.to_lowercase(), &name.to_lowercase());
+    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(nearest) => format!(
+            "unknown {kind} `{found}`; did you mean `{nearest}`? The {kind}s here are {}",
+            known.join(", ")
+        ),
+        None => format!("unknown {kind} `{found}`; there are no {kind}s here"),
+    }
+}

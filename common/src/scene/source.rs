@@ -1,0 +1,130 @@
+//! Where a scene comes from: a text, and the overrides laid on top of it.
+
+use std::fmt::{self, Display};
+use std::io::Read;
+use std::path::Path;
+
+use super::parse::{Located, parse, to_ron, unknown};
+use super::{Invalid, Scene, encoding, outline};
+
+/// The largest scene file, in bytes.
+const MAX_FILE_SIZE: u64 = 256 << 20;
+
+/// A scene that cannot be loaded. It prints as `file:line:column: field: cause`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SceneError(String);
+
+impl Display for SceneError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for SceneError {}
+
+#[derive(Clone, Debug)]
+struct Override {
+    path: String,
+    value: String,
+}
+
+/// A scene's text and the overrides to apply to it.
+#[derive(Clone, Debug)]
+pub struct SceneSource {
+    name: String,
+    text: String,
+    overrides: Vec<Override>,
+}
+
+impl SceneSource {
+    /// A scene held in memory. Messages call it `name`.
+    pub fn text(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { name: name.into(), text: text.into(), overrides: Vec::new() }
+    }
+
+    /// Reads a file in UTF-8, UTF-16 or Latin-1.
+    pub fn file(path: impl AsRef<Path>) -> Result<Self, SceneError> {
+        let name = path.as_ref().display().to_string();
+        let mut bytes = Vec::new();
+        std::fs::File::open(path)
+            .and_then(|file| file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes))
+            .map_err(|error| SceneError(format!("{name}: cannot read the scene: {error}")))?;
+        if bytes.len() as u64 > MAX_FILE_SIZE {
+            let limit = MAX_FILE_SIZE >> 20;
+            return Err(SceneError(format!("{name}: a scene may be at most {limit} MiB")));
+        }
+        Ok(Self::text(name, encoding::decode(&bytes)))
+    }
+
+    /// Replaces the field at `path`, such as `schools.0.count`, with the RON `value`. Overrides
+    /// apply in the order given.
+    #[must_use]
+    pub fn set(mut self, path: impl Into<String>, value: impl Into<String>) -> Self {
+        self.overrides.push(Override { path: path.into(), value: value.into() });
+        self
+    }
+
+    /// Parses the text, applies the overrides, and checks the result.
+    pub fn load<S: Scene>(&self) -> Result<S, SceneError> {
+        let mut scene: S = parse(&self.text).map_err(|located| self.in_text(located))?;
+        for change in &self.overrides {
+            scene = change.apply(&scene).map_err(|fault| change.blame(&fault))?;
+        }
+        scene.check().map_err(|fault| self.blame(fault))?;
+        Ok(scene)
+    }
+
+    /// Names the override, or else the line, that gave the faulty field its value.
+    pub(crate) fn blame(&self, fault: Invalid) -> SceneError {
+        let path: Vec<&str> = fault.path.split('.').collect();
+        let overlaps = |change: &&Override| change.path.split('.').zip(&path).all(|(a, b)| a == *b);
+        if let Some(change) = self.overrides.iter().rfind(overlaps) {
+            return change.blame(&fault);
+        }
+        match outline::find(&self.text, &path) {
+            found if found.depth == 0 => SceneError(format!("{}: {fault}", self.name)),
+            found => {
+                let place = outline::line_and_column(&self.text, found.value.start);
+                self.in_text(Located { fault, place })
+            }
+        }
+    }
+
+    fn in_text(&self, Located { fault, place: (line, column) }: Located) -> SceneError {
+        SceneError(format!("{}:{line}:{column}: {fault}", self.name))
+    }
+}
+
+impl Override {
+    /// Prints the scene in full, so that every field is there, and swaps one value in the text.
+    fn apply<S: Scene>(&self, scene: &S) -> Result<S, Invalid> {
+        let mut text = to_ron(scene);
+        let path: Vec<&str> = self.path.split('.').collect();
+        let found = outline::find(&text, &path);
+        if let Some(missing) = path.get(found.depth) {
+            let children = outline::children(&text, found.value);
+            let fields: Vec<&str> = children.iter().filter_map(|child| child.name).collect();
+            let cause = match missing.parse::<usize>() {
+                Ok(index) if fields.is_empty() => {
+                    format!("there is no item {index}: it has {}, counted from 0", children.len())
+                }
+                _ => unknown("field", missing, &fields),
+            };
+            return Err(Invalid::new(path[..found.depth].join("."), cause));
+        }
+        if !outline::is_one_value(&self.value) {
+            let cause = "expected one RON value, such as 2.5, (1, 2, 3) or [Bottom]";
+            return Err(Invalid::new(&self.path, cause));
+        }
+        // The line break ends a comment in the value.
+        text.replace_range(found.value, &format!("{}\n", self.value));
+        parse(&text).map_err(|located| located.fault)
+    }
+
+    fn blame(&self, fault: &Invalid) -> SceneError {
+        const SHOWN: usize = 60;
+        let value: String = self.value.chars().take(SHOWN).collect();
+        let cut = if value.len() < self.value.len() { "..." } else { "" };
+        SceneError(format!("--set {}={value}{cut}: {fault}", self.path))
+    }
+}
