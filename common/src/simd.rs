@@ -57,6 +57,13 @@ impl Default for SimdLevel {
     }
 }
 
+/// The last few items of a column, filled up with defaults to a whole batch. Running them through
+/// the same code as the rest gives an item the same bits wherever it is stored.
+#[inline]
+pub fn padded<T: Copy + Default>(rest: &[T]) -> [T; LANES] {
+    std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or_default())
+}
+
 /// Eight vectors, one in each lane.
 #[derive(Clone, Copy)]
 #[allow(missing_docs)]

@@ -1,1 +1,77 @@
-//! x
+//! A tornado tears up a town of Verlet points and bars.
+//!
+//! Start with [`TornadoDemo`]'s schedule, then read `systems/reference.rs` for the model and
+//! `systems/tuned` for what makes it fast.
+
+mod blueprint;
+mod components;
+mod points;
+mod report;
+pub mod scene;
+mod systems;
+mod view;
+mod wind;
+
+use common::app::{BuiltInScene, Demo, Kernel, Stats};
+use common::ecs::{Resources, Schedule, ScheduleBuilder};
+use hecs::World;
+
+use blueprint::Blueprint;
+use points::Points;
+use systems::{find_bars, funnel, plan, reference, regions, spawn, tuned};
+
+/// The demo, for [`common::app::main`] and [`common::app::Simulation`].
+pub struct TornadoDemo;
+
+impl Demo for TornadoDemo {
+    const NAME: &'static str = "tornado";
+    const ABOUT: &'static str = env!("CARGO_PKG_DESCRIPTION");
+    const STEPS_PER_SECOND: u32 = 50;
+    const SCENES: &'static [BuiltInScene] = &[BuiltInScene::new(
+        "town",
+        "35 towers and their debris, as in the Unity sample",
+        include_str!("../../../assets/scenes/tornado/town.ron"),
+    )];
+
+    type Scene = scene::Scene;
+
+    fn schedule(kernel: Kernel) -> ScheduleBuilder {
+        let start = Schedule::builder()
+            .resource(Blueprint::default())
+            .resource(Points::default())
+            .startup(funnel::spawn_tornado)
+            .startup(plan::plan_towers)
+            .startup(plan::plan_debris)
+            .startup(find_bars::find_bars)
+            .startup(plan::plan_structures)
+            .fixed(funnel::move_tornado)
+            .fixed(funnel::swirl_funnel); // Touches no points, so it runs beside the kernel.
+        match kernel {
+            Kernel::Reference => start
+                .startup(regions::find_clusters)
+                .startup(spawn::spawn_bars)
+                .fixed(reference::blow_points)
+                .fixed(reference::solve_bars),
+            Kernel::Tuned => start
+                .resource(tuned::PackedBars::default())
+                .startup(regions::cut_tiles)
+                .startup(spawn::spawn_bars)
+                .barrier()
+                .startup(tuned::pack_bars)
+                .fixed(tuned::blow_points)
+                .fixed(tuned::solve_bars),
+        }
+        .fixed(spawn::number_torn_points)
+        .frame(view::follow_tornado)
+        .frame(view::extract_bars)
+        .frame(view::extract_funnel)
+    }
+
+    fn stats(world: &World, resources: &Resources) -> Stats {
+        report::stats(world, resources)
+    }
+
+    fn dump(world: &World, resources: &Resources) -> impl serde::Serialize {
+        report::dump(world, resources)
+    }
+}

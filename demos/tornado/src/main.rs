@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The tornado demo's program.
+
+fn main() -> std::process::ExitCode {
+    common::app::main::<tornado::TornadoDemo>()
+}

@@ -1,0 +1,37 @@
+// Puffs of dust that spiral out from the storm's foot. The params are those of vortex.glsl.
+
+VARYING vec3 world;
+VARYING vec2 corner;
+flat VARYING vec4 random;
+flat VARYING float opacity;
+flat VARYING float sunny;
+
+#ifdef VERTEX
+in vec4 puff; // four fixed random numbers
+
+void main() {
+    float age = fract(puff.x + TIME / 4.0);
+    float angle = TAU * puff.y - 7.0 * sqrt(age);
+    vec3 outward = vec3(cos(angle), 0, sin(angle));
+    float sway = params[1].x * sin(params[0].z);
+    vec3 centre = vec3(params[0].x + sway, 0.5 + 11.0 * age * puff.z, params[0].y);
+    centre += outward * (2.0 + age * (4.0 + 10.0 * puff.w));
+    corner = position.xy;
+    world = centre + (corner.x * normalize(VIEW_RIGHT) + corner.y * normalize(VIEW_UP)) * (2.0 + 4.0 * age);
+    random = puff;
+    opacity = 0.42 * smoothstep(0.0, 0.1, age) * (1.0 - age) * params[0].w;
+    sunny = 0.5 + 0.5 * dot(outward, SUN_DIRECTION);
+    emit(world);
+}
+#endif
+
+#ifdef FRAGMENT
+void main() {
+    float billow = 0.6 * noise(corner * 1.8 + random.xy * 50.0) + 0.4 * noise(corner * 4.0 + TIME * 0.6);
+    float alpha = opacity * smoothstep(0.0, 0.8, (1.0 - length(corner)) * 2.0 * billow);
+    // Fading towards the ground hides the line where the square cuts it.
+    alpha *= smoothstep(0.0, 1.2, world.y);
+    vec3 colour = vec3(0.32, 0.24, 0.16) * (HORIZON + SUN * sunny * (0.3 + 0.2 * corner.y));
+    finish(fogged(colour, world), alpha);
+}
+#endif

@@ -1,0 +1,48 @@
+//! What the entities are made of: bars, funnel particles and the tornado.
+
+use glam::{Vec2, Vec3};
+
+use crate::points::PointRef;
+
+/// A stiff link between two points.
+#[derive(Clone, Copy)]
+pub(crate) struct Bar {
+    pub(crate) ends: [PointRef; 2],
+    pub(crate) rest_length: f32,
+}
+
+/// The group of points that holds a bar's first end. Bars are spawned region by region.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Region(pub(crate) u32);
+
+/// A bar's place in the order of creation.
+#[derive(Clone, Copy)]
+pub(crate) struct BarNumber(pub(crate) u32);
+
+/// How a bar or a particle is drawn.
+#[derive(Clone, Copy)]
+pub(crate) struct Look {
+    /// A bar's thickness or a particle's side, in metres.
+    pub(crate) size: f32,
+    pub(crate) grey: f32,
+}
+
+/// A speck in the funnel.
+#[derive(Clone, Copy)]
+pub(crate) struct Particle {
+    pub(crate) position: Vec3,
+    pub(crate) previous: Vec3,
+    /// From 0, on the axis, to 1, on the funnel's outer wall.
+    pub(crate) orbit: f32,
+}
+
+/// The storm at one moment.
+#[derive(Clone, Copy)]
+pub(crate) struct Storm {
+    /// The x and z that the axis sways round.
+    pub(crate) centre: Vec2,
+    /// The phase of the sway at the ground, in radians.
+    pub(crate) sway_phase: f32,
+    /// From 0 at the start to 1 at full strength.
+    pub(crate) ramp: f32,
+}

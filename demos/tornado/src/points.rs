@@ -1,0 +1,71 @@
+//! The Verlet points, in packed columns.
+//!
+//! Points are not entities: every bar reads and writes two of them at random, so they must lie
+//! close together. They are split into groups that own their memory, which lets threads work on
+//! different groups, and grow them by tearing, with no locks. The kernel chooses the groups.
+
+use glam::{Vec3, Vec4};
+
+/// Where a point is stored.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct PointRef {
+    pub(crate) group: u32,
+    pub(crate) index: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct PointGroup {
+    /// The position, and in `w` the mobility: 1, or 0 for an anchor. One load fetches all that a
+    /// bar needs of a point.
+    pub(crate) now: Vec<Vec4>,
+    /// The position a step ago, which stands for the velocity.
+    pub(crate) before: Vec<Vec3>,
+    pub(crate) bar_counts: Vec<u32>,
+    /// Each point's place in the order of creation. Points torn in this step have none yet.
+    pub(crate) numbers: Vec<u32>,
+}
+
+impl PointGroup {
+    /// Gives one bar a point of its own in place of `index`, and returns the new index. An anchor
+    /// keeps its bars, and a point's only bar has nothing to tear from.
+    pub(crate) fn tear(&mut self, index: u32) -> Option<u32> {
+        let index = index as usize;
+        if is_anchor(self.now[index]) || self.bar_counts[index] < 2 {
+            return None;
+        }
+        self.bar_counts[index] -= 1;
+        self.bar_counts.push(1);
+        self.now.push(self.now[index]);
+        self.before.push(self.before[index]);
+        Some(self.now.len() as u32 - 1)
+    }
+}
+
+pub(crate) fn is_anchor(point: Vec4) -> bool {
+    point.w == 0.0
+}
+
+#[derive(Default)]
+pub(crate) struct Points {
+    pub(crate) groups: Vec<PointGroup>,
+    /// How many have a number.
+    pub(crate) count: usize,
+    /// How many of those were made by tearing.
+    pub(crate) torn: usize,
+}
+
+impl Points {
+    pub(crate) fn group(&self, point: PointRef) -> &PointGroup {
+        &self.groups[point.group as usize]
+    }
+
+    /// Where to draw a point, `blend` of the way through the last step.
+    #[inline]
+    pub(crate) fn blended(&self, point: PointRef, blend: f32) -> Vec3 {
+        let (group, index) = (self.group(point), point.index as usize);
+        let (before, now) = (group.before[index], group.now[index].truncate());
+        // A bounce has mirrored the earlier position in the ground.
+        let before = if now.y >= 0.0 { before.with_y(before.y.abs()) } else { before };
+        before.lerp(now, blend)
+    }
+}

@@ -1,0 +1,240 @@
+//! The scene file. Lengths are in metres; Y is up.
+
+use common::scene::{Invalid, each, in_range, vector_within};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+/// The largest coordinate or length. Further out, an `f32` is too coarse for one step's gravity.
+const MAX_LENGTH: f32 = 100_000.0;
+const MAX_POINTS: u64 = 50_000_000;
+
+/// A town and the storm that crosses it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Scene {
+    /// The version of the file format.
+    pub version: u32,
+    /// Decides the town, the particles and the gusts.
+    pub seed: u64,
+    /// Triangular towers at random places.
+    pub towers: Towers,
+    /// Loose sticks at random places.
+    pub debris: Debris,
+    /// Which points are joined, and how they behave.
+    pub bars: Bars,
+    /// The wind.
+    pub tornado: Tornado,
+    /// The particles that show the wind.
+    pub funnel: Funnel,
+    /// Buildings of your own.
+    pub structures: Vec<Structure>,
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        let (towers, debris, bars, tornado, funnel, structures) = Default::default();
+        Self { version: 1, seed: 1234, towers, debris, bars, tornado, funnel, structures }
+    }
+}
+
+/// Towers of three points a floor, anchored at the ground.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Towers {
+    /// How many.
+    pub count: u32,
+    /// The fewest floors, counting the one on the ground.
+    pub min_floors: u32,
+    /// The most floors.
+    pub max_floors: u32,
+    /// They stand within this distance of the origin, in x and in z.
+    pub spread: f32,
+    /// The height of a floor, and half its width.
+    pub spacing: f32,
+}
+
+impl Default for Towers {
+    fn default() -> Self {
+        Self { count: 35, min_floors: 4, max_floors: 11, spread: 45.0, spacing: 2.0 }
+    }
+}
+
+/// Sticks of two points each.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Debris {
+    /// How many.
+    pub count: u32,
+    /// They lie within this distance of the origin, in x and in z.
+    pub spread: f32,
+    /// The chance that a stick's foot is anchored.
+    pub anchored_share: f32,
+}
+
+impl Default for Debris {
+    fn default() -> Self {
+        Self { count: 600, spread: 55.0, anchored_share: 0.1 }
+    }
+}
+
+/// The bars, and the points that they join.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Bars {
+    /// Tower and debris points further apart than this are joined,
+    pub min_length: f32,
+    /// if they are also closer than this.
+    pub max_length: f32,
+    /// The share of its speed that a point loses in a step.
+    pub damping: f32,
+    /// The share of its sliding speed that a point loses on touching the ground.
+    pub friction: f32,
+    /// A bar tears loose when it is stretched or squeezed by more than this length.
+    pub break_resistance: f32,
+    /// A scene that would have more bars than this is refused before they take memory.
+    pub max_count: u32,
+}
+
+impl Default for Bars {
+    fn default() -> Self {
+        Self {
+            min_length: 0.2,
+            max_length: 5.0,
+            damping: 0.012,
+            friction: 0.4,
+            break_resistance: 0.55,
+            max_count: 20_000_000,
+        }
+    }
+}
+
+/// The wind round the funnel's axis.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Tornado {
+    /// The swirl at the axis, in metres a step gained each step. 0 is no wind.
+    pub force: f32,
+    /// The wind fades to nothing at this distance from the axis.
+    pub reach: f32,
+    /// The inward pull fades to nothing at this height.
+    pub height: f32,
+    /// The lift, as a multiple of the swirl.
+    pub up_force: f32,
+    /// The inward pull at the ground, as a multiple of the swirl.
+    pub inward_force: f32,
+    /// The range of a random factor on the wind, drawn for each point and step.
+    pub gust: (f32, f32),
+}
+
+impl Default for Tornado {
+    fn default() -> Self {
+        Self {
+            force: 0.022,
+            reach: 30.0,
+            height: 50.0,
+            up_force: 1.4,
+            inward_force: 9.0,
+            gust: (-0.3, 1.3),
+        }
+    }
+}
+
+/// Particles that circle the axis. They push nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Funnel {
+    /// How many.
+    pub particles: u32,
+    /// Their speed round the axis, in metres a second.
+    pub spin_rate: f32,
+    /// Their climb, in metres a second.
+    pub upward_speed: f32,
+}
+
+impl Default for Funnel {
+    fn default() -> Self {
+        Self { particles: 1000, spin_rate: 37.0, upward_speed: 6.0 }
+    }
+}
+
+/// A building with exactly the bars that it lists.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub enum Structure {
+    /// Points and bars, given one by one.
+    #[non_exhaustive]
+    Truss {
+        /// Positions in the scene.
+        #[serde(default)]
+        points: Vec<Vec3>,
+        /// The indices of the points that never move.
+        #[serde(default)]
+        anchors: Vec<u32>,
+        /// Pairs of indices of points.
+        #[serde(default)]
+        bars: Vec<(u32, u32)>,
+    },
+}
+
+impl common::scene::Scene for Scene {
+    const VERSION: u32 = 1;
+
+    fn check(&self) -> Result<(), Invalid> {
+        let Self { towers, debris, bars, tornado, funnel, .. } = self;
+        in_range("towers.min_floors", towers.min_floors, 1..=10_000)?;
+        in_range("towers.max_floors", towers.max_floors, towers.min_floors..=10_000)?;
+        let most_towers = MAX_POINTS / (3 * u64::from(towers.max_floors));
+        in_range("towers.count", towers.count.into(), 0..=most_towers)?;
+        in_range("towers.spread", towers.spread, 0.0..=MAX_LENGTH)?;
+        in_range("towers.spacing", towers.spacing, 0.001..=1000.0)?;
+        in_range("debris.count", debris.count.into(), 0..=MAX_POINTS / 2)?;
+        in_range("debris.spread", debris.spread, 0.0..=MAX_LENGTH)?;
+        in_range("debris.anchored_share", debris.anchored_share, 0.0..=1.0)?;
+        in_range("bars.min_length", bars.min_length, 0.0..=MAX_LENGTH)?;
+        in_range("bars.max_length", bars.max_length, bars.min_length..=MAX_LENGTH)?;
+        in_range("bars.damping", bars.damping, 0.0..=1.0)?;
+        in_range("bars.friction", bars.friction, 0.0..=1.0)?;
+        in_range("bars.break_resistance", bars.break_resistance, 0.0..=1e12)?;
+        in_range("bars.max_count", bars.max_count, 0..=1_000_000_000)?;
+        in_range("tornado.force", tornado.force, -1000.0..=1000.0)?;
+        in_range("tornado.reach", tornado.reach, 0.0..=10.0 * MAX_LENGTH)?;
+        in_range("tornado.height", tornado.height, 0.001..=MAX_LENGTH)?;
+        in_range("tornado.up_force", tornado.up_force, -1000.0..=1000.0)?;
+        in_range("tornado.inward_force", tornado.inward_force, -1000.0..=1000.0)?;
+        in_range("tornado.gust.0", tornado.gust.0, -1000.0..=1000.0)?;
+        in_range("tornado.gust.1", tornado.gust.1, tornado.gust.0..=1000.0)?;
+        in_range("funnel.particles", funnel.particles.into(), 0..=MAX_POINTS)?;
+        in_range("funnel.spin_rate", funnel.spin_rate, -10_000.0..=10_000.0)?;
+        in_range("funnel.upward_speed", funnel.upward_speed, 0.0..=10_000.0)?;
+        each("structures", &self.structures, Structure::check)
+    }
+}
+
+impl Structure {
+    fn check(&self) -> Result<(), Invalid> {
+        let Self::Truss { points, anchors, bars } = self;
+        let exists = |&index: &u32| match points.get(index as usize) {
+            Some(_) => Ok(()),
+            None => Err(Invalid::new(
+                "",
+                format!(
+                    "there is no point {index}: the truss has {}, counted from 0",
+                    points.len()
+                ),
+            )),
+        };
+        each("points", points, |&point| vector_within("", point, MAX_LENGTH))?;
+        each("anchors", anchors, exists)?;
+        each("bars", bars, |&(a, b)| match a == b {
+            true => Err(Invalid::new("", format!("this bar joins point {a} to itself"))),
+            false => each("", &[a, b], exists),
+        })
+    }
+}

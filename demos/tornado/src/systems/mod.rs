@@ -1,0 +1,9 @@
+//! The systems.
+
+pub(crate) mod find_bars;
+pub(crate) mod funnel;
+pub(crate) mod plan;
+pub(crate) mod reference;
+pub(crate) mod regions;
+pub(crate) mod spawn;
+pub(crate) mod tuned;

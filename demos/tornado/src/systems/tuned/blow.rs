@@ -1,0 +1,142 @@
+//! Wind, gravity and the ground, eight points at a time. Branches become selects.
+
+use std::f32::consts::TAU;
+
+use common::app::Clock;
+use common::ecs::{NotSingle, Query, Res, ResMut};
+use common::simd::{LANES, SimdLevel, Vec3x8, padded};
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x8, u32x8};
+use glam::{Vec3, Vec4};
+use rayon::prelude::*;
+
+use crate::components::Storm;
+use crate::points::{PointGroup, Points};
+use crate::scene::{Bars, Scene, Tornado};
+use crate::wind::{GRAVITY, Gusts, SWAY, SWAY_HEIGHT};
+
+/// All that is the same for every point in a step.
+#[derive(Clone, Copy)]
+struct Weather {
+    storm: Storm,
+    wind: Tornado,
+    bars: Bars,
+    gusts: Gusts,
+}
+
+pub(crate) fn blow_points(
+    scene: Res<Scene>,
+    clock: Res<Clock>,
+    simd: Res<SimdLevel>,
+    mut storm: Query<&Storm>,
+    mut points: ResMut<Points>,
+) -> Result<(), NotSingle> {
+    let gusts = Gusts::new(scene.seed, clock.step, scene.tornado.gust);
+    let weather = Weather { storm: *storm.single()?, wind: scene.tornado, bars: scene.bars, gusts };
+    points.groups.par_iter_mut().with_max_len(1).for_each(|tile| {
+        dispatch!(simd.level(), simd => blow_tile(simd, tile, weather));
+    });
+    Ok(())
+}
+
+#[inline(always)]
+fn blow_tile<S: Simd>(simd: S, tile: &mut PointGroup, weather: Weather) {
+    let (now, now_rest) = tile.now.as_chunks_mut();
+    let (before, before_rest) = tile.before.as_chunks_mut();
+    let (numbers, numbers_rest) = tile.numbers.as_chunks();
+    for ((now, before), numbers) in now.iter_mut().zip(before).zip(numbers) {
+        blow_batch(simd, now, before, numbers, &weather);
+    }
+    let (mut now, mut before) = (padded(now_rest), padded(before_rest));
+    blow_batch(simd, &mut now, &mut before, &padded(numbers_rest), &weather);
+    now_rest.copy_from_slice(&now[..now_rest.len()]);
+    before_rest.copy_from_slice(&before[..before_rest.len()]);
+}
+
+#[inline(always)]
+fn blow_batch<S: Simd>(
+    simd: S,
+    now_rows: &mut [Vec4; LANES],
+    before_rows: &mut [Vec3; LANES],
+    numbers: &[u32; LANES],
+    weather: &Weather,
+) {
+    let (now, mobility) = Vec3x8::load_rows(simd, |lane| now_rows[lane].as_ref());
+    let mut velocity = now - Vec3x8::load(simd, before_rows);
+    velocity.y -= GRAVITY;
+
+    // Most of a large town is out of reach, wherever the axis sways to.
+    let (dx, dz) = (now.x - weather.storm.centre.x, now.z - weather.storm.centre.y);
+    let furthest = weather.wind.reach + SWAY;
+    if (dx * dx + dz * dz).simd_lt(furthest * furthest).any_true() {
+        velocity = velocity + wind(simd, now, numbers, weather);
+    }
+
+    let free = mobility.simd_gt(0.0);
+    let mut next = Vec3x8::select(free, now + velocity * (1.0 - weather.bars.damping), now);
+    let landed = free & next.y.simd_lt(0.0);
+    let slowed = Vec3x8 { y: -now.y, ..now + (next - now) * weather.bars.friction };
+    next.y = landed.select(f32x8::splat(simd, 0.0), next.y);
+
+    Vec3x8::select(landed, slowed, now).store(before_rows);
+    *now_rows = bytemuck::cast(next.to_rows(mobility));
+}
+
+/// The speed that the wind adds.
+#[inline(always)]
+fn wind<S: Simd>(simd: S, at: Vec3x8<S>, numbers: &[u32; LANES], weather: &Weather) -> Vec3x8<S> {
+    let Weather { storm, wind, .. } = weather;
+    let zero = f32x8::splat(simd, 0.0);
+    let sway = sin_turns(at.y * (1.0 / (SWAY_HEIGHT * TAU)) + storm.sway_phase / TAU) * SWAY;
+    let (dx, dz) = (sway + storm.centre.x - at.x, -at.z + storm.centre.y);
+    let distance = (dx * dx + dz * dz).sqrt();
+    let scale = distance.simd_gt(0.0).select(distance.recip(), zero);
+    let (inward_x, inward_z) = (dx * scale, dz * scale);
+
+    let falloff = distance.simd_lt(wind.reach).select(-distance * wind.reach.recip() + 1.0, zero);
+    let force = falloff * (storm.ramp * wind.force) * gusts(simd, numbers, weather.gusts);
+    let suction = (-at.y * wind.height.recip() + 1.0).max(0.0).min(1.0) * wind.inward_force;
+    let lift = f32x8::splat(simd, wind.up_force);
+    Vec3x8 { x: suction * inward_x - inward_z, y: lift, z: suction * inward_z + inward_x } * force
+}
+
+/// [`Gusts::at`] in eight lanes.
+#[inline(always)]
+fn gusts<S: Simd>(simd: S, numbers: &[u32; LANES], gusts: Gusts) -> f32x8<S> {
+    let mut bits = u32x8::load_array_ref(simd, numbers) ^ gusts.key;
+    for multiplier in Gusts::MULTIPLIERS {
+        bits = (bits ^ (bits >> 16)) * multiplier;
+    }
+    (bits >> 8_u32).cast_signed().to_float::<f32x8<S>>() * gusts.scale + gusts.least
+}
+
+/// The sine of an angle given in whole turns.
+#[inline(always)]
+fn sin_turns<S: Simd>(turns: f32x8<S>) -> f32x8<S> {
+    // Fold into the quarter turn each side of zero, where six terms of the Taylor series are as
+    // exact as an f32.
+    let within_half = turns - turns.round_ties_even();
+    let size = within_half.abs();
+    let x = size.min(-size + 0.5).copysign(within_half) * TAU;
+    let mut series = x * x * (-1.0 / 39_916_800.0);
+    for coefficient in [1.0 / 362_880.0, -1.0 / 5040.0, 1.0 / 120.0, -1.0 / 6.0] {
+        series = (series + coefficient) * (x * x);
+    }
+    (series + 1.0) * x
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_sine_matches_the_standard_one() {
+        for step in -3000..3000 {
+            let turns = step as f32 / 997.0;
+            let level = SimdLevel::default().level();
+            let ours = dispatch!(level, simd => sin_turns(f32x8::splat(simd, turns))[0]);
+            let exact = (f64::from(turns) * std::f64::consts::TAU).sin();
+            assert!((f64::from(ours) - exact).abs() < 3e-7, "{turns}: {ours} for {exact}");
+        }
+    }
+}

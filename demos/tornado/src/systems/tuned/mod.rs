@@ -1,0 +1,16 @@
+//! The fast kernel: the same rules as `reference`, with the bars taken in another order.
+//!
+//! Bars that share a point must be solved one after the other, and in their order of creation
+//! nearly every bar waits for the one before. So the town is cut into tiles, which threads solve
+//! separately, and a tile's bars are coloured so that no two of a colour share a point. Eight bars
+//! of one colour then fill the SIMD lanes. The few bars between tiles are solved afterwards.
+//!
+//! A tear only ever gives a bar a point that no other bar has, so the colours stay valid for good.
+
+mod blow;
+mod pack;
+mod solve;
+
+pub(crate) use blow::blow_points;
+pub(crate) use pack::{PackedBars, pack_bars};
+pub(crate) use solve::solve_bars;

@@ -1,0 +1,87 @@
+//! The shape of the storm, and the constants that both kernels share.
+
+use std::f64::consts::TAU;
+
+use common::random::KeyedRng;
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use rand::Rng;
+
+use crate::components::Storm;
+
+/// The speed that gravity adds in a step, in metres a step.
+pub(crate) const GRAVITY: f32 = 0.01;
+/// How far the axis sways to each side in x, in metres.
+pub(crate) const SWAY: f32 = 3.0;
+/// Metres of height for each radian of the sway.
+pub(crate) const SWAY_HEIGHT: f32 = 5.0;
+/// The storm wanders within this distance of the origin, in metres.
+const PATH_SIZE: f64 = 30.0;
+/// Seconds for the wind to reach full strength.
+const RAMP_TIME: f64 = 10.0;
+
+impl Storm {
+    /// The storm `time` seconds in.
+    pub(crate) fn at(time: f64) -> Self {
+        let (x, z) = (libm::cos(time / 6.0), libm::sin(1.618 * time / 6.0));
+        Self {
+            centre: Vec2::new((PATH_SIZE * x) as f32, (PATH_SIZE * z) as f32),
+            sway_phase: (time / 4.0 % TAU) as f32,
+            ramp: (time / RAMP_TIME).min(1.0) as f32,
+        }
+    }
+
+    /// The horizontal distance from `point` to the axis, and the unit vector towards it (zero on
+    /// the axis).
+    pub(crate) fn towards_axis(&self, point: Vec3) -> (f32, Vec3) {
+        let sway = SWAY * libm::sinf(point.y / SWAY_HEIGHT + self.sway_phase);
+        let offset = self.centre + Vec2::new(sway, 0.0) - point.xz();
+        let distance = offset.length();
+        let inward = if distance > 0.0 { offset / distance } else { Vec2::ZERO };
+        (distance, Vec3::new(inward.x, 0.0, inward.y))
+    }
+}
+
+/// The direction of the swirl where the axis lies towards `inward`.
+pub(crate) fn swirl(inward: Vec3) -> Vec3 {
+    Vec3::new(-inward.z, 0.0, inward.x)
+}
+
+/// One step's gusts: a random number for each point, hashed from the point's number with 32-bit
+/// arithmetic alone, so that the tuned kernel draws the same ones eight at a time.
+#[derive(Clone, Copy)]
+pub(crate) struct Gusts {
+    pub(crate) key: u32,
+    pub(crate) least: f32,
+    /// The range of the gusts, divided by that of the 24 random bits.
+    pub(crate) scale: f32,
+}
+
+impl Gusts {
+    pub(crate) const MULTIPLIERS: [u32; 3] = [0x9e37_79b1, 0x85eb_ca6b, 0xc2b2_ae35];
+
+    pub(crate) fn new(seed: u64, step: u64, (least, most): (f32, f32)) -> Self {
+        let key = KeyedRng::new(seed, "gusts", step).next_u32();
+        Self { key, least, scale: (most - least) / (1 << 24) as f32 }
+    }
+
+    pub(crate) fn at(self, point_number: u32) -> f32 {
+        let stir = |bits: u32, multiplier| (bits ^ (bits >> 16)).wrapping_mul(multiplier);
+        let bits = Self::MULTIPLIERS.into_iter().fold(point_number ^ self.key, stir);
+        self.least + self.scale * (bits >> 8) as f32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn gusts_are_uniform_and_unrelated_between_points_and_steps() {
+        let gust = |step, point| f64::from(Gusts::new(7, step, (-1.0, 1.0)).at(point));
+        let mean = |of: &dyn Fn(u32) -> f64| (0..50_000).map(of).sum::<f64>() / 50_000.0;
+        assert!(mean(&|point| gust(3, point)).abs() < 0.01);
+        assert!((mean(&|point| gust(3, point).powi(2)) - 1.0 / 3.0).abs() < 0.01);
+        assert!(mean(&|point| gust(3, point) * gust(3, point + 1)).abs() < 0.01);
+        assert!(mean(&|point| gust(3, point) * gust(4, point)).abs() < 0.01);
+    }
+}
