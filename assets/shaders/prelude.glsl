@@ -73,6 +73,12 @@ vec3 air(vec3 direction) {
     return mix(HORIZON, direction.y > 0.0 ? ZENITH : NADIR, tilt) + SUN * 0.1 * pow(towards_sun, 8.0);
 }
 
+// `colour` as seen through the air between `world` and the eye.
+vec3 fogged(vec3 colour, vec3 world) {
+    float far = distance(world, EYE);
+    return mix(air((world - EYE) / far), colour, exp(-pow(far / VISIBILITY, 1.6)));
+}
+
 #ifdef VERTEX
 #define VARYING out
 
@@ -135,12 +141,6 @@ vec3 shade(vec3 albedo, vec3 world, vec3 normal, float gloss) {
     vec3 halfway = normalize(SUN_DIRECTION + normalize(EYE - world));
     float highlight = gloss * pow(max(dot(normal, halfway), 0.0), 8.0 + 56.0 * gloss);
     return albedo * (sky + sun) + sun * highlight;
-}
-
-// `colour` as seen through the air between `world` and the eye.
-vec3 fogged(vec3 colour, vec3 world) {
-    float far = distance(world, EYE);
-    return mix(air((world - EYE) / far), colour, exp(-pow(far / VISIBILITY, 1.6)));
 }
 
 // Writes the pixel: rolls off highlights, encodes for the screen, and dithers away banding.

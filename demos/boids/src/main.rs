@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The boids demo's program.
+
+fn main() -> std::process::ExitCode {
+    common::app::main::<boids::BoidsDemo>()
+}

@@ -1,0 +1,88 @@
+//! Sampled animation: one system reads a clip at its playhead, and another moves the playhead.
+
+use common::app::Clock;
+use common::ecs::{Query, Res};
+use glam::{Quat, Vec3, Vec3Swizzles};
+
+use crate::components::{Placement, Playback, Pose};
+use crate::scene::Clip;
+
+impl Playback {
+    pub(crate) fn new(clip: &Clip, origin: Vec3) -> Self {
+        let last = clip.frames.len() - 1;
+        let position = |frame: usize| clip.frames[frame].position;
+        // On a closed path, the ends look past the join.
+        let closed = last > 1 && position(0) == position(last);
+        let travel = |frame: usize| match frame {
+            _ if closed && (frame == 0 || frame == last) => position(1) - position(last - 1),
+            _ => position((frame + 1).min(last)) - position(frame.saturating_sub(1)),
+        };
+        let frames = clip.frames.iter().enumerate().map(|(index, frame)| Pose {
+            position: origin + frame.position,
+            rotation: frame.rotation.map_or_else(|| facing(travel(index)), Quat::normalize),
+            scale: frame.scale,
+        });
+        Self { frames: frames.collect(), sample_rate: clip.sample_rate.into(), playhead: 0.0 }
+    }
+
+    fn sample(&self) -> Pose {
+        let frame = self.playhead as usize;
+        let next = (frame + 1).min(self.frames.len() - 1);
+        self.frames[frame].blend(self.frames[next], self.playhead.fract() as f32)
+    }
+}
+
+/// Turns +z to `direction`, with no roll.
+fn facing(direction: Vec3) -> Quat {
+    let yaw = libm::atan2f(direction.x, direction.z);
+    let climb = libm::atan2f(direction.y, direction.xz().length());
+    Quat::from_rotation_y(yaw) * Quat::from_rotation_x(-climb)
+}
+
+pub(crate) fn sample_clips(mut movers: Query<(&Playback, &mut Placement)>) {
+    for (playback, placement) in movers.iter() {
+        *placement = Placement { now: playback.sample(), before: placement.now };
+    }
+}
+
+pub(crate) fn advance_clips(clock: Res<Clock>, mut playbacks: Query<&mut Playback>) {
+    for playback in playbacks.iter() {
+        let length = (playback.frames.len() - 1).max(1) as f64;
+        playback.playhead =
+            (playback.playhead + f64::from(clock.dt) * playback.sample_rate) % length;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::f32::consts::FRAC_PI_2;
+
+    use super::*;
+    use crate::scene::Frame;
+
+    #[test]
+    fn between_frames_position_and_scale_are_linear_and_rotation_is_spherical() {
+        let frame = |x, angle, scale| Frame {
+            position: Vec3::X * x,
+            rotation: Some(Quat::from_rotation_y(angle)),
+            scale,
+        };
+        let clip = Clip {
+            sample_rate: 1.0,
+            frames: vec![frame(0.0, 0.0, 1.0), frame(8.0, FRAC_PI_2, 3.0)],
+        };
+        let pose = Playback { playhead: 0.25, ..Playback::new(&clip, Vec3::Y) }.sample();
+        assert_eq!((pose.position, pose.scale), (Vec3::new(2.0, 1.0, 0.0), 1.5));
+        assert!(pose.rotation.abs_diff_eq(Quat::from_rotation_y(FRAC_PI_2 / 4.0), 1e-5));
+    }
+
+    #[test]
+    fn a_frame_with_no_rotation_faces_along_the_path() {
+        let direction = Vec3::new(2.0, 3.0, -6.0) / 7.0;
+        let frames = [0.0, 1.0].map(|t| Frame { position: direction * t, ..Frame::default() });
+        let pose =
+            Playback::new(&Clip { sample_rate: 1.0, frames: frames.into() }, Vec3::ZERO).sample();
+        assert!((pose.rotation * Vec3::Z).abs_diff_eq(direction, 1e-5));
+        assert!((pose.rotation * Vec3::X).y.abs() < 1e-6);
+    }
+}

@@ -1,0 +1,132 @@
+//! The model, written plainly: a hash map from cell to sums, then a scalar loop over the fish.
+
+use common::app::Clock;
+use common::ecs::{Grouped, Query, Res, ResMut};
+use foldhash::HashMap;
+use glam::{DVec3, Vec3};
+use rayon::prelude::*;
+
+use crate::cells::{CellKey, Goal, Landmarks, SHORTEST_SQUARED, cell_key};
+use crate::components::{CellSlot, Heading, Position, SchoolId};
+use crate::scene::{Scene, School};
+
+/// In `f64`, so that a lone fish's mean is exactly its own value, and a crowd's loses nothing.
+#[derive(Default)]
+struct Sums {
+    position: DVec3,
+    heading: DVec3,
+    count: f64,
+}
+
+struct Cell {
+    centre: Vec3,
+    heading: Vec3,
+    goal: Goal,
+}
+
+#[derive(Default)]
+struct Cells {
+    slots: HashMap<CellKey, u32>,
+    sums: Vec<Sums>,
+    surveyed: Vec<Cell>,
+}
+
+/// Each school's occupied cells, rebuilt every step.
+#[derive(Default)]
+pub(crate) struct SchoolCells(Vec<Cells>);
+
+/// One task for each school.
+pub(crate) fn bin_fish(
+    scene: Res<Scene>,
+    mut fish: Grouped<SchoolId, (&Position, &Heading, &mut CellSlot)>,
+    mut cells: ResMut<SchoolCells>,
+) {
+    cells.0.resize_with(scene.schools.len(), Cells::default);
+    fish.with(|schools| {
+        let mut tables = (0..).zip(&mut cells.0);
+        let tasks: Vec<_> = (schools.into_iter())
+            .filter_map(|fish| Some((tables.find(|(school, _)| *school == fish.key().0)?.1, fish)))
+            .collect();
+        tasks.into_par_iter().for_each(|(cells, mut school)| {
+            let cell_size = scene.schools[school.key().0 as usize].cell_size;
+            cells.slots.clear();
+            cells.sums.clear();
+            for (positions, headings, slots) in school.runs() {
+                for ((position, heading), slot) in positions.iter().zip(headings).zip(slots) {
+                    *slot = cells.add(cell_key(position.0, cell_size), position.0, heading.0);
+                }
+            }
+        });
+    });
+}
+
+impl Cells {
+    fn add(&mut self, key: CellKey, position: Vec3, heading: Vec3) -> CellSlot {
+        let slot = *self.slots.entry(key).or_insert_with(|| {
+            self.sums.push(Sums::default());
+            self.sums.len() as u32 - 1
+        });
+        let sums = &mut self.sums[slot as usize];
+        sums.position += position.as_dvec3();
+        sums.heading += heading.as_dvec3();
+        sums.count += 1.0;
+        CellSlot(slot)
+    }
+}
+
+pub(crate) fn survey_cells(
+    scene: Res<Scene>,
+    landmarks: Res<Landmarks>,
+    mut cells: ResMut<SchoolCells>,
+) {
+    for (cells, school) in cells.0.iter_mut().zip(&scene.schools) {
+        let survey = |sums: &Sums| {
+            let centre = (sums.position / sums.count).as_vec3();
+            let heading = (sums.heading / sums.count).as_vec3();
+            Cell { centre, heading, goal: landmarks.goal(centre, school.aversion) }
+        };
+        cells.sums.par_iter().with_min_len(1024).map(survey).collect_into_vec(&mut cells.surveyed);
+    }
+}
+
+pub(crate) fn steer(
+    scene: Res<Scene>,
+    clock: Res<Clock>,
+    cells: Res<SchoolCells>,
+    mut fish: Query<(&mut Position, &mut Heading, &SchoolId, &CellSlot)>,
+) {
+    let (schools, cells, dt) = (&scene.schools, &cells.0, clock.dt);
+    fish.par_for_each(|(Position(position), Heading(heading), id, slot)| {
+        let school = &schools[id.0 as usize];
+        let cell = &cells[id.0 as usize].surveyed[slot.0 as usize];
+        let wish = wish(*position, *heading, cell, school);
+        let turned = unit(*heading + dt * (wish - *heading));
+        if turned != Vec3::ZERO {
+            *heading = turned;
+        }
+        *position += school.speed * dt * *heading;
+    });
+}
+
+fn wish(position: Vec3, heading: Vec3, cell: &Cell, school: &School) -> Vec3 {
+    let seek = match cell.goal {
+        // Not normalised, so that it grows as the obstacle nears.
+        Goal::Flee(obstacle) => {
+            return (obstacle - position) + school.aversion * unit(position - obstacle);
+        }
+        Goal::Seek(target) => school.target * unit(target - position),
+        Goal::None => Vec3::ZERO,
+    };
+    let align = school.alignment * unit(cell.heading - heading);
+    let separate = school.separation * unit(position - cell.centre);
+    unit(align + separate + seek)
+}
+
+fn unit(vector: Vec3) -> Vec3 {
+    let length_squared = vector.length_squared();
+    if length_squared > SHORTEST_SQUARED {
+        vector * length_squared.sqrt().recip()
+    } else {
+        Vec3::ZERO
+    }
+}
