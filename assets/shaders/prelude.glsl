@@ -70,7 +70,7 @@ mat3 facing(vec3 forward) {
 vec3 air(vec3 direction) {
     float tilt = 1.0 - pow(1.0 - min(abs(direction.y), 0.999), 3.0);
     float towards_sun = max(dot(direction, SUN_DIRECTION), 0.0);
-    return mix(HORIZON, direction.y > 0.0 ? ZENITH : NADIR, tilt) + SUN * 0.1 * pow(towards_sun, 8.0);
+    return mix(HORIZON, direction.y > 0.0 ? ZENITH : NADIR, tilt) + SUN * 0.06 * pow(towards_sun, 8.0);
 }
 
 // `colour` as seen through the air between `world` and the eye.

@@ -15,7 +15,7 @@ void main() {
     // Shafts are parallel to the sun, so they depend only on the bearing round it.
     vec3 bearing = normalize(direction - SUN_DIRECTION * dot(direction, SUN_DIRECTION));
     float shafts = noise(bearing * 14.0 + TIME * 0.15) * noise(bearing * 37.0 - TIME * 0.25);
-    float light = 0.42 * shafts * pow(smoothstep(-0.55, 0.6, direction.y), 2.0);
+    float light = 0.36 * shafts * pow(smoothstep(-0.55, 0.6, direction.y), 2.0);
 
     vec2 overhead = direction.xz / max(direction.y, 0.05) * 5.0;
     float waves = noise(vec3(overhead, TIME * 0.5)) + 0.5 * noise(vec3(overhead * 2.3, TIME * 0.8));

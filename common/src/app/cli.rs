@@ -57,6 +57,9 @@ pub(crate) struct Flags {
     /// Save the last frame; needs a display
     #[arg(long, value_name = "FILE.png", conflicts_with = "headless")]
     pub(crate) screenshot: Option<PathBuf>,
+    /// In a window, run the first N steps at full speed before drawing
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub(crate) skip: u64,
     /// Start with the counts, timings and key list hidden
     #[arg(long)]
     pub(crate) no_overlay: bool,

@@ -29,6 +29,8 @@ pub(super) async fn play<D: Demo>(job: Job<D>, simulation: Simulation<D>) -> Res
         closing: false,
         job,
     };
+    let flags = &player.job.flags;
+    player.simulation.step(flags.skip.min(flags.steps.unwrap_or(u64::MAX)))?;
     player.simulation.extract(1.0)?;
     let mut last_frame = Instant::now();
     loop {

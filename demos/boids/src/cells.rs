@@ -1,22 +1,41 @@
 //! What both kernels agree on: which cell a fish is in, and what a cell tells its fish.
 
 use common::ecs::{Query, ResMut};
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 use hecs::{Component, With};
 
-use crate::components::{Obstacle, Placement, Rank, Target};
+use crate::components::{Obstacle, Placement, Rank, SchoolId, Target};
 
 /// A vector shorter than a micrometre has no direction. Rounding in a cell's sums stays below it.
 pub(crate) const SHORTEST_SQUARED: f32 = 1e-12;
 
-/// A cell's three coordinates: whole numbers, kept as the bits of floats so that no position is
-/// out of range. Hash maps compare these in full, so two cells never merge.
-pub(crate) type CellKey = [u32; 3];
+/// Names one cell of one school. Hash maps compare it in full, so two cells never merge.
+///
+/// The coordinates are whole numbers kept as the bits of floats, so no position is out of range.
+/// All four parts share one integer, which hashes and compares in registers.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct CellKey(u128);
 
-#[inline(always)]
-pub(crate) fn cell_key(position: Vec3, cell_size: f32) -> CellKey {
-    // Adding zero turns -0 into 0.
-    ((position / cell_size).floor() + 0.0).to_array().map(f32::to_bits)
+impl CellKey {
+    #[inline(always)]
+    pub(crate) fn new(school: SchoolId, coordinates: Vec3) -> Self {
+        let [x, y, z] = coordinates.to_array().map(|axis| u128::from(axis.to_bits()));
+        Self(x | y << 32 | z << 64 | u128::from(school.0) << 96)
+    }
+
+    #[inline(always)]
+    pub(crate) fn of(school: SchoolId, position: Vec3, cell_size: f32) -> Self {
+        // `Vec3A` floors inline where `Vec3` would call the C library. Adding zero turns -0 into 0.
+        Self::new(school, ((Vec3A::from(position) / cell_size).floor() + 0.0).into())
+    }
+
+    pub(crate) fn school(self) -> SchoolId {
+        SchoolId((self.0 >> 96) as u32)
+    }
+
+    pub(crate) fn coordinates(self) -> Vec3 {
+        [0, 32, 64].map(|shift| f32::from_bits((self.0 >> shift) as u32)).into()
+    }
 }
 
 /// Where a cell's fish want to go.

@@ -15,7 +15,7 @@ pub struct Position(pub Vec3);
 pub struct Heading(pub Vec3);
 
 /// The index of a fish's school in the scene. The school's settings are stored there, once.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct SchoolId(pub(crate) u32);
 
 /// A fish's place in the order of creation.

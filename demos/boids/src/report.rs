@@ -6,7 +6,7 @@ use glam::Vec3;
 use hecs::World;
 use serde::Serialize;
 
-use crate::cells::cell_key;
+use crate::cells::CellKey;
 use crate::components::{FishNumber, Heading, Position, SchoolId};
 use crate::scene::Scene;
 
@@ -29,7 +29,7 @@ pub(crate) fn stats(world: &World, resources: &Resources) -> Stats {
     let scene = resources.get::<Scene>().expect("the shell inserts the scene");
     let mut fish = Query::<(&SchoolId, &Position)>::new(world);
     let cell = |(school, position): (&SchoolId, &Position)| {
-        (school.0, cell_key(position.0, scene.schools[school.0 as usize].cell_size))
+        CellKey::of(*school, position.0, scene.schools[school.0 as usize].cell_size)
     };
     // One by one, since `collect` would make room for a cell for every fish.
     let mut cells = foldhash::HashSet::default();

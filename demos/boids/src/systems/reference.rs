@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
-use crate::cells::{CellKey, Goal, Landmarks, SHORTEST_SQUARED, cell_key};
+use crate::cells::{CellKey, Goal, Landmarks, SHORTEST_SQUARED};
 use crate::components::{CellSlot, Heading, Position, SchoolId};
 use crate::scene::{Scene, School};
 
@@ -48,12 +48,14 @@ pub(crate) fn bin_fish(
             .filter_map(|fish| Some((tables.find(|(school, _)| *school == fish.key().0)?.1, fish)))
             .collect();
         tasks.into_par_iter().for_each(|(cells, mut school)| {
-            let cell_size = scene.schools[school.key().0 as usize].cell_size;
+            let id = *school.key();
+            let cell_size = scene.schools[id.0 as usize].cell_size;
             cells.slots.clear();
             cells.sums.clear();
             for (positions, headings, slots) in school.runs() {
                 for ((position, heading), slot) in positions.iter().zip(headings).zip(slots) {
-                    *slot = cells.add(cell_key(position.0, cell_size), position.0, heading.0);
+                    *slot =
+                        cells.add(CellKey::of(id, position.0, cell_size), position.0, heading.0);
                 }
             }
         });
@@ -61,8 +63,10 @@ pub(crate) fn bin_fish(
 }
 
 impl Cells {
+    #[inline(always)]
     fn add(&mut self, key: CellKey, position: Vec3, heading: Vec3) -> CellSlot {
-        let slot = *self.slots.entry(key).or_insert_with(|| {
+        let slot = self.slots.get(&key).copied().unwrap_or_else(|| {
+            self.slots.insert(key, self.sums.len() as u32);
             self.sums.push(Sums::default());
             self.sums.len() as u32 - 1
         });
@@ -108,6 +112,7 @@ pub(crate) fn steer(
     });
 }
 
+#[inline(always)]
 fn wish(position: Vec3, heading: Vec3, cell: &Cell, school: &School) -> Vec3 {
     let seek = match cell.goal {
         // Not normalised, so that it grows as the obstacle nears.

@@ -27,7 +27,7 @@ static WATER: Material = Material::new("water", shader!("water"), &[]).transluce
 /// The flanks of each school in turn.
 const SCHOOL_COLOURS: [Vec3; 6] = [
     Vec3::new(0.55, 0.78, 0.95),
-    Vec3::new(1.00, 0.42, 0.04),
+    Vec3::new(1.00, 0.36, 0.03),
     Vec3::new(0.95, 0.16, 0.25),
     Vec3::new(0.85, 0.85, 0.12),
     Vec3::new(0.60, 0.30, 0.95),
@@ -57,15 +57,15 @@ pub(crate) fn frame_the_sea(
     }
     let (centre, radius) = stage(&scene);
     let framing = &mut canvas.framing;
-    (framing.focus, framing.distance, framing.pitch) = (centre, 1.25 * radius + 30.0, -0.1);
+    (framing.focus, framing.distance, framing.pitch) = (centre, 1.2 * radius + 25.0, -0.05);
 
     let air = &mut canvas.atmosphere;
     air.sun_direction = Vec3::new(-0.25, 1.0, 0.45);
     air.sun = Vec3::new(1.5, 1.75, 1.7);
-    air.zenith = Vec3::new(0.05, 0.42, 0.62);
-    air.horizon = Vec3::new(0.006, 0.095, 0.21);
-    air.nadir = Vec3::new(0.001, 0.012, 0.045);
-    (air.clouds, air.visibility, air.shadow_radius) = (0.0, 2.2 * radius + 60.0, 0.0);
+    air.zenith = Vec3::new(0.012, 0.2, 0.38);
+    air.horizon = Vec3::new(0.004, 0.062, 0.15);
+    air.nadir = Vec3::new(0.0005, 0.005, 0.025);
+    (air.clouds, air.visibility, air.shadow_radius) = (0.0, 2.5 * radius + 70.0, 0.0);
 }
 
 /// The centre and half-width of the box round all that the scene places.

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::sums::Sums;
 use super::table::{CellTable, Directory, Shard};
-use crate::cells::cell_key;
+use crate::cells::CellKey;
 use crate::components::{CellSlot, Heading, Position, SchoolId};
 use crate::scene::{Scene, School};
 
@@ -60,7 +60,7 @@ pub(crate) fn bin_fish(
             dispatch!(simd.level(), simd => bin_shard(simd, rows, shard, directory, &scene.schools));
         });
         for (rows, shard) in rows.chunks(share).zip(&mut *shards) {
-            dispatch!(simd.level(), _ => settle_pioneers(rows, shard, directory, &scene.schools));
+            settle_pioneers(rows, shard, directory, &scene.schools);
         }
     });
 }
@@ -80,8 +80,9 @@ fn bin_shard<S: Simd>(
         let moved = find_movers(simd, &rows, &directory.bounds, &mut movers);
         for row in movers[..moved].iter().map(|&row| usize::from(row)) {
             let school = rows.schools[row];
-            let key = cell_key(rows.positions[row], schools[school.0 as usize].cell_size);
-            rows.slots[row] = directory.find(school, key).unwrap_or_else(|| {
+            let key =
+                CellKey::of(school, rows.positions[row], schools[school.0 as usize].cell_size);
+            rows.slots[row] = directory.find(key).unwrap_or_else(|| {
                 shard.pioneers.push((block * BLOCK + row) as u32);
                 CellSlot::default()
             });
@@ -121,12 +122,11 @@ fn find_movers<S: Simd>(simd: S, rows: &Rows, bounds: &[Vec4], movers: &mut [u16
 }
 
 /// Opening a cell changes the directory, so this part is serial.
-#[inline(always)]
 fn settle_pioneers(rows: Rows, shard: &mut Shard, directory: &mut Directory, schools: &[School]) {
     for row in shard.pioneers.drain(..).map(|row| row as usize) {
         let (school, position) = (rows.schools[row], rows.positions[row]);
         let size = schools[school.0 as usize].cell_size;
-        rows.slots[row] = directory.find_or_open(school, cell_key(position, size), size);
+        rows.slots[row] = directory.find_or_open(CellKey::of(school, position, size), size);
         shard.sums.resize(directory.bounds.len(), Sums::default());
         shard.sums[rows.slots[row].0 as usize].add_fish(position, rows.headings[row]);
     }

@@ -1,7 +1,7 @@
 //! The occupied cells of all schools, in slots that last as long as a cell has fish.
 
 use foldhash::HashMap;
-use glam::{Vec3, Vec4};
+use glam::Vec4;
 
 use super::sums::Sums;
 use crate::cells::CellKey;
@@ -23,7 +23,7 @@ pub(super) struct Advice {
 
 /// Which slot belongs to which cell.
 pub(super) struct Directory {
-    slots: HashMap<(SchoolId, CellKey), CellSlot>,
+    slots: HashMap<CellKey, CellSlot>,
     /// By slot: the cell's coordinates, and its size in `w`. A vacant slot has NaN, which matches
     /// no position. Slot 0 is always vacant, for fish that have no cell.
     pub(super) bounds: Vec<Vec4>,
@@ -40,27 +40,26 @@ impl Default for Directory {
 
 impl Directory {
     #[inline(always)]
-    pub(super) fn find(&self, school: SchoolId, key: CellKey) -> Option<CellSlot> {
-        self.slots.get(&(school, key)).copied()
+    pub(super) fn find(&self, key: CellKey) -> Option<CellSlot> {
+        self.slots.get(&key).copied()
     }
 
-    pub(super) fn find_or_open(&mut self, school: SchoolId, key: CellKey, size: f32) -> CellSlot {
-        *self.slots.entry((school, key)).or_insert_with(|| {
+    pub(super) fn find_or_open(&mut self, key: CellKey, size: f32) -> CellSlot {
+        *self.slots.entry(key).or_insert_with(|| {
             let slot = self.vacant.pop().unwrap_or_else(|| {
                 self.bounds.push(Vec4::NAN);
-                self.schools.push(school);
+                self.schools.push(key.school());
                 CellSlot(self.bounds.len() as u32 - 1)
             });
-            self.bounds[slot.0 as usize] = Vec3::from(key.map(f32::from_bits)).extend(size);
-            self.schools[slot.0 as usize] = school;
+            self.bounds[slot.0 as usize] = key.coordinates().extend(size);
+            self.schools[slot.0 as usize] = key.school();
             slot
         })
     }
 
     pub(super) fn close(&mut self, slot: CellSlot) {
         let bounds = std::mem::replace(&mut self.bounds[slot.0 as usize], Vec4::NAN);
-        let key = bounds.truncate().to_array().map(f32::to_bits);
-        self.slots.remove(&(self.schools[slot.0 as usize], key));
+        self.slots.remove(&CellKey::new(self.schools[slot.0 as usize], bounds.truncate()));
         self.vacant.push(slot);
     }
 }
