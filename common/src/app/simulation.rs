@@ -48,7 +48,8 @@ impl<D: Demo> Simulation<D> {
         resources.insert(kernel);
         resources.insert(simd);
         resources.insert(Canvas::default());
-        let schedule = D::schedule(kernel).build(&mut world, &mut resources)?;
+        let mut schedule = D::schedule(kernel).build(&mut world, &mut resources)?;
+        schedule.time_every_run();
         let (setup_time, step_times) = Default::default();
         Ok(Self { world, resources, schedule, setup_time, step_times, demo: PhantomData })
     }

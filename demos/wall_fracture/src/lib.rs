@@ -1,1 +1,91 @@
-//! x
+//! A wall of Voronoi chunks, held together by joints that break under load.
+//!
+//! Start with [`WallDemo`]'s schedule. `voronoi` cuts the wall, `systems/reference.rs` is the
+//! literal model, and `systems/tuned` carries weight and impacts through the joints.
+
+mod components;
+mod graph;
+mod physics;
+mod report;
+pub mod scene;
+mod strength;
+mod systems;
+mod view;
+mod voronoi;
+
+use common::app::{BuiltInScene, Control, Demo, Kernel, Stats};
+use common::ecs::{Resources, Schedule, ScheduleBuilder};
+use hecs::World;
+
+use graph::{Islands, JointGraph};
+use physics::Physics;
+use systems::{cut, motion, reference, support, tuned, weapons};
+
+/// The demo, for [`common::app::main`] and [`common::app::Simulation`].
+pub struct WallDemo;
+
+impl Demo for WallDemo {
+    const NAME: &'static str = "wall_fracture";
+    const ABOUT: &'static str = env!("CARGO_PKG_DESCRIPTION");
+    const STEPS_PER_SECOND: u32 = 60;
+    const SCENES: &'static [BuiltInScene] = &[BuiltInScene::new(
+        "wall",
+        "a concrete wall of 450 chunks, and one shot",
+        include_str!("../../../assets/scenes/wall_fracture/wall.ron"),
+    )];
+    const CONTROLS: &'static [Control] = &[
+        Control::Click("shoot"),
+        Control::Hold("laser"),
+        Control::Key(view::ISLAND_KEY, "island colours"),
+    ];
+
+    type Scene = scene::Scene;
+
+    fn schedule(kernel: Kernel) -> ScheduleBuilder {
+        let start = Schedule::builder()
+            .resource(Physics::default())
+            .resource(JointGraph::default())
+            .resource(Islands::default())
+            .resource(weapons::Laser::default())
+            .startup(motion::lay_ground)
+            .startup(cut::cut_wall)
+            .barrier()
+            .startup(support::link_chunks)
+            .fixed(weapons::fire_balls)
+            .fixed(weapons::fire_laser);
+        match kernel {
+            Kernel::Reference => start
+                .resource(reference::RapierJoints::default())
+                .startup(reference::add_bodies_and_joints)
+                .fixed(motion::step_physics)
+                .fixed(reference::break_joints)
+                .fixed(support::search_everything)
+                .fixed(reference::hold_supported_chunks),
+            Kernel::Tuned => start
+                .resource(tuned::Frames::default())
+                .resource(tuned::Contacts::default())
+                .startup(tuned::add_island_bodies)
+                .startup(tuned::load_joints)
+                .fixed(tuned::note_velocities)
+                .fixed(motion::step_physics)
+                .fixed(tuned::gather_contacts)
+                .fixed(tuned::load_joints)
+                .fixed(tuned::discard_damaged_frames)
+                .fixed(support::search_broken_islands)
+                .fixed(tuned::split_bodies),
+        }
+        .fixed(motion::follow_bodies)
+        .fixed(weapons::retire_balls)
+        .frame(view::frame_the_wall)
+        .frame(view::extract_chunks)
+        .frame(view::extract_weapons)
+    }
+
+    fn stats(world: &World, resources: &Resources) -> Stats {
+        report::stats(world, resources)
+    }
+
+    fn dump(world: &World, resources: &Resources) -> impl serde::Serialize {
+        report::dump(world, resources)
+    }
+}

@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The wall fracture demo's program.
+
+fn main() -> std::process::ExitCode {
+    common::app::main::<wall_fracture::WallDemo>()
+}

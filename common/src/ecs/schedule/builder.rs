@@ -132,7 +132,7 @@ impl ScheduleBuilder {
         // Only now, since any system's set-up may insert a resource that another needs.
         stages.iter().flatten().filter_map(Entry::system).try_for_each(|s| s.check(resources))?;
 
-        let mut schedule = Schedule { stages: Default::default(), trace_start: None };
+        let mut schedule = Schedule { stages: Default::default(), timing: Default::default() };
         for (phases, entries) in schedule.stages.iter_mut().zip(stages) {
             *phases = split_into_phases(order::sort(entries, &self.group_orders)?);
         }

@@ -17,6 +17,7 @@ use hecs::World;
 use super::{Resources, RunError};
 pub use builder::ScheduleBuilder;
 use phase::Phase;
+use timing::Timing;
 pub use timing::{Span, SystemTiming};
 
 /// When a system runs. The caller's loop decides how often each stage does.
@@ -50,8 +51,7 @@ impl Stage {
 /// measured cost makes that worth it. The [crate page](crate) has an example.
 pub struct Schedule {
     stages: [Vec<Phase>; Stage::ALL.len()],
-    /// When tracing began, if it has.
-    trace_start: Option<Instant>,
+    timing: Timing,
 }
 
 impl Schedule {
@@ -70,7 +70,7 @@ impl Schedule {
         let phases = &mut self.stages[stage as usize];
         for up_to_barrier in phases.split_inclusive_mut(|phase| phase.ends_in_barrier) {
             for phase in &mut *up_to_barrier {
-                phase.run(world, resources, self.trace_start)?;
+                phase.run(world, resources, self.timing)?;
             }
             for phase in up_to_barrier {
                 phase.apply_commands(world, resources)?;
@@ -101,6 +101,12 @@ impl Schedule {
         self.stages[stage as usize].iter().flat_map(Phase::timings).collect()
     }
 
+    /// From now on, times every run and not a sample, so that a rare slow one is never missed. It
+    /// costs a clock reading for each system.
+    pub fn time_every_run(&mut self) {
+        self.timing.every_run = true;
+    }
+
     /// From now on, records a [`Span`] for every run of every system.
     ///
     /// ```
@@ -117,7 +123,8 @@ impl Schedule {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn start_trace(&mut self) {
-        self.trace_start.get_or_insert_with(Instant::now);
+        self.time_every_run();
+        self.timing.trace_start.get_or_insert_with(Instant::now);
     }
 
     /// The spans recorded since the last call, by start time. They pile up until taken.

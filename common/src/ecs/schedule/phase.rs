@@ -17,7 +17,7 @@ use super::Stage;
 use super::graph::{self, Edge};
 use super::order::{Entry, Item, Node};
 use super::task::Task;
-use super::timing::{Sample, Span, Stopwatch, SystemTiming};
+use super::timing::{Sample, Span, Stopwatch, SystemTiming, Timing};
 use crate::ecs::access::Borrow;
 use crate::ecs::param::Sources;
 use crate::ecs::{Resources, RunError};
@@ -113,13 +113,13 @@ impl Phase {
         &mut self,
         world: &mut World,
         resources: &mut Resources,
-        trace_start: Option<Instant>,
+        timing: Timing,
     ) -> Result<(), RunError> {
-        if self.untimed_runs < self.untimed_runs_allowed && trace_start.is_none() {
+        if self.untimed_runs < self.untimed_runs_allowed && !timing.every_run {
             self.untimed_runs += 1;
             return self.run_in_turn(world, resources, |_| ());
         }
-        self.run_timed(world, resources, trace_start)
+        self.run_timed(world, resources, timing.trace_start)
     }
 
     #[inline(never)]

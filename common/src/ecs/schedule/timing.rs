@@ -44,6 +44,14 @@ pub(super) struct Stopwatch {
     spans: Vec<(Option<usize>, Duration, Duration)>,
 }
 
+/// What the schedule's owner has asked to have recorded.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Timing {
+    pub(super) every_run: bool,
+    /// When tracing began, if it has.
+    pub(super) trace_start: Option<Instant>,
+}
+
 /// How one timed run is to be recorded.
 #[derive(Clone, Copy)]
 pub(super) struct Sample {

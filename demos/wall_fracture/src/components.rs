@@ -1,0 +1,82 @@
+//! What the entities are made of: chunks, joints and balls.
+//!
+//! Geometry is stored as it lies in the unbroken wall, which is called the rest frame.
+
+use glam::{DMat3, DVec3, Quat, Vec3};
+use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
+
+use crate::voronoi::{Polyhedron, Section};
+
+/// A piece of the wall. Chunks and joints refer to each other by number, their order of creation.
+#[derive(Clone, Copy)]
+pub(crate) struct Chunk {
+    pub(crate) number: usize,
+    pub(crate) site: Vec3,
+    pub(crate) volume: f64,
+    pub(crate) mass: f64,
+    /// The centre of mass.
+    pub(crate) centre: DVec3,
+    pub(crate) inertia: DMat3,
+    pub(crate) anchor: bool,
+}
+
+/// A chunk's shape.
+pub(crate) struct Hull(pub(crate) Polyhedron);
+
+/// The face that two chunks share.
+#[derive(Clone, Copy)]
+pub(crate) struct Joint {
+    pub(crate) number: usize,
+    /// The section's normal points from the first to the second.
+    pub(crate) chunks: [usize; 2],
+    pub(crate) section: Section,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct JointState {
+    pub(crate) broken: bool,
+    /// What the first chunk exerts on the second, in newtons and in the rest frame.
+    pub(crate) force: DVec3,
+}
+
+impl JointState {
+    /// Breaks the joint, and gives the event to send unless it was broken already.
+    pub(crate) fn sever(&mut self, joint: usize) -> Option<JointBroke> {
+        let old = std::mem::replace(self, Self { broken: true, force: DVec3::ZERO });
+        (!old.broken).then_some(JointBroke { joint })
+    }
+}
+
+/// An event.
+pub(crate) struct JointBroke {
+    pub(crate) joint: usize,
+}
+
+/// A projectile.
+pub(crate) struct Ball {
+    pub(crate) body: RigidBodyHandle,
+    pub(crate) radius: f32,
+    /// Its place in the order of firing.
+    pub(crate) number: u64,
+}
+
+/// The collider that a chunk or ball follows. Its origin is the centre of mass.
+#[derive(Clone, Copy)]
+pub(crate) struct Collider(pub(crate) ColliderHandle);
+
+/// Where a chunk's or ball's centre of mass is, and how it is turned, in this step and the last.
+#[derive(Clone, Copy)]
+pub(crate) struct Placement {
+    pub(crate) now: (Vec3, Quat),
+    pub(crate) before: (Vec3, Quat),
+}
+
+impl Placement {
+    pub(crate) fn at(position: Vec3) -> Self {
+        Self { now: (position, Quat::IDENTITY), before: (position, Quat::IDENTITY) }
+    }
+
+    pub(crate) fn blended(&self, blend: f32) -> (Vec3, Quat) {
+        (self.before.0.lerp(self.now.0, blend), self.before.1.lerp(self.now.1, blend))
+    }
+}

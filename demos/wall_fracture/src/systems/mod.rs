@@ -1,0 +1,8 @@
+//! The systems.
+
+pub(crate) mod cut;
+pub(crate) mod motion;
+pub(crate) mod reference;
+pub(crate) mod support;
+pub(crate) mod tuned;
+pub(crate) mod weapons;

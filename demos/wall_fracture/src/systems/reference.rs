@@ -1,0 +1,109 @@
+//! The literal design: a rapier body for each chunk and a rapier fixed joint for each joint.
+//!
+//! Hundreds of rigid joints never quite converge, so the wall would sag and wobble. As in the
+//! original, a supported chunk is therefore put back in its place after every step.
+
+use common::app::Clock;
+use common::ecs::{EventReader, EventWriter, Query, Res, ResMut};
+use glam::{DVec3, Vec3};
+use rapier3d::prelude::{
+    FixedJointBuilder, ImpulseJointHandle, Pose, RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
+};
+
+use crate::components::{Chunk, Collider, Joint, JointBroke, JointState};
+use crate::graph::Islands;
+use crate::physics::Physics;
+use crate::scene::Scene;
+use crate::strength::utilisation;
+use crate::voronoi::Section;
+
+/// What is new in a joint's impulse is taken to arrive within this many seconds, as a blow does.
+const BLOW_TIME: f64 = 0.0001;
+
+#[derive(Default)]
+pub(crate) struct RapierJoints {
+    by_number: Vec<ImpulseJointHandle>,
+    mean_area: f64,
+}
+
+pub(crate) fn add_bodies_and_joints(
+    mut chunks: Query<(&Chunk, &Collider)>,
+    mut joints: Query<&Joint>,
+    mut physics: ResMut<Physics>,
+    mut handles: ResMut<RapierJoints>,
+) {
+    let physics = &mut *physics;
+    let solver = &mut physics.integration_parameters;
+    // A joint's load then builds up over the steps, and not from nothing in each.
+    solver.warmstart_joints = true;
+    // rapier keeps only the last substep's joint impulses, and a hit is over in the first. So its
+    // work goes into iterations of a single substep.
+    solver.num_internal_pgs_iterations = std::mem::replace(&mut solver.num_solver_iterations, 1);
+    let add_body = |(chunk, collider): (&Chunk, &Collider)| {
+        let kind = if chunk.anchor { RigidBodyType::Fixed } else { RigidBodyType::Dynamic };
+        let body =
+            physics.insert_body(RigidBodyBuilder::new(kind).translation(chunk.centre.as_vec3()));
+        physics.colliders.set_parent(collider.0, Some(body), &mut physics.bodies);
+        (body, chunk.centre)
+    };
+    let bodies: Vec<(RigidBodyHandle, DVec3)> = chunks.iter().map(add_body).collect();
+    handles.mean_area =
+        joints.iter().map(|joint| joint.section.area).sum::<f64>() / joints.count() as f64;
+    for joint in joints.iter() {
+        let [(a, a_centre), (b, b_centre)] = joint.chunks.map(|chunk| bodies[chunk]);
+        let weld = FixedJointBuilder::new()
+            .local_anchor1((joint.section.centre - a_centre).as_vec3())
+            .local_anchor2((joint.section.centre - b_centre).as_vec3())
+            .contacts_enabled(false);
+        handles.by_number.push(physics.insert_impulse_joint(a, b, weld));
+    }
+}
+
+pub(crate) fn break_joints(
+    scene: Res<Scene>,
+    clock: Res<Clock>,
+    physics: Res<Physics>,
+    handles: Res<RapierJoints>,
+    mut joints: Query<(&Joint, &mut JointState)>,
+    mut breaks: EventWriter<JointBroke>,
+) {
+    // The first step only takes up the weight.
+    let sharpness = if clock.step == 0 { 1.0 } else { f64::from(clock.dt) / BLOW_TIME };
+    for (joint, state) in joints.iter().filter(|(_, state)| !state.broken) {
+        let Some(weld) = physics.impulse_joints.get(handles.by_number[joint.number]) else {
+            continue;
+        };
+        // This is the impulse on the first body, in that body's axes.
+        let force = (Vec3::from_slice(&weld.impulses[..3]) / -clock.dt).as_dvec3();
+        let steady = std::mem::replace(&mut state.force, force);
+        let peak = steady + (force - steady) * sharpness;
+        // Rigid joints share a load with no regard to their size, so a sliver must count as larger.
+        let section = Section { area: joint.section.area.max(handles.mean_area), ..joint.section };
+        if utilisation(&section, peak, DVec3::ZERO, &scene.material) > 1.0 {
+            breaks.send_all(state.sever(joint.number));
+        }
+    }
+}
+
+pub(crate) fn hold_supported_chunks(
+    mut breaks: EventReader<JointBroke>,
+    handles: Res<RapierJoints>,
+    islands: Res<Islands>,
+    mut chunks: Query<(&Chunk, &Collider)>,
+    mut physics: ResMut<Physics>,
+) {
+    let physics = &mut *physics;
+    for broke in breaks.read() {
+        physics.remove_impulse_joint(handles.by_number[broke.joint]);
+    }
+    for (chunk, collider) in chunks.iter().filter(|(chunk, _)| !islands.is_free(chunk.number)) {
+        let rest = Pose::from_translation(chunk.centre.as_vec3());
+        let moved = &physics.colliders[collider.0];
+        let Some(body) = moved.parent().filter(|_| *moved.position() != rest) else { continue };
+        let body = &mut physics.bodies[body];
+        body.set_position(rest, false);
+        body.set_linvel(Vec3::ZERO, false);
+        body.set_angvel(Vec3::ZERO, false);
+        physics.colliders[collider.0].set_position(rest);
+    }
+}
