@@ -16,7 +16,10 @@ const STEADY_WEIGHTS: f64 = 2.0;
 /// A pile whose speeds all change by less than this, in metres a second, deals no blow.
 const GENTLEST_BLOW: f32 = 0.5;
 /// A blow lasts as long as it takes to crush this many metres of the surface.
-const CRUSH_DEPTH: f64 = 0.03;
+const CRUSH_DEPTH: f64 = 0.01;
+
+/// How far a body may keep moving, in metres, in a step whose impulses are undone.
+const LONGEST_GLANCE: f32 = 0.2;
 
 /// A contact on one chunk, about its centre of mass and in the rest frame.
 pub(super) struct Touch {
@@ -79,9 +82,11 @@ impl Contacts {
                 let Mover { unhindered, start, .. } = self.movers[index(handle)];
                 let (linear, angular) = unhindered.unwrap_or_default();
                 let body = &mut bodies[handle];
-                // The impulses have also deflected it for the length of the step.
-                let rotation = start.1.lerp(*body.rotation(), share);
-                let origin = start.0.lerp(body.center_of_mass(), share)
+                // A very fast body has also glanced metres aside, and is brought back.
+                let kept =
+                    (LONGEST_GLANCE / start.0.distance(body.center_of_mass())).clamp(share, 1.0);
+                let rotation = start.1.lerp(*body.rotation(), kept);
+                let origin = start.0.lerp(body.center_of_mass(), kept)
                     - rotation * body.local_center_of_mass();
                 body.set_position(Pose::from_parts(origin, rotation), true);
                 body.set_linvel(linear.lerp(body.linvel(), share), true);
