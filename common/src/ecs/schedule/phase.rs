@@ -85,7 +85,8 @@ impl Phase {
         }
         let indices = 0..items.len();
         let roots = indices.clone().filter(|&index| links[index].predecessors == 0).collect();
-        let has_commands = |&index: &usize| items[index].system().is_some_and(|s| s.has_commands);
+        let has_commands =
+            |&index: &usize| items[index].system().is_some_and(|s| s.works_at_barrier);
         let with_commands = indices.filter(has_commands).collect();
         let (descriptions, slots) = (items.into_iter().zip(&links))
             .map(|(item, links)| {

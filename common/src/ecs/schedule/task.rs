@@ -51,6 +51,10 @@ impl Task {
 
     pub(super) fn apply_commands(&mut self, world: &mut World, resources: &mut Resources) {
         self.steps.iter_mut().for_each(|step| step.apply(world, resources));
+        if self.retired {
+            // Its event readers would otherwise hold back their queues for ever.
+            self.steps.clear();
+        }
     }
 }
 
@@ -63,7 +67,7 @@ pub(super) struct Prepared {
     pub(super) after: Vec<String>,
     /// Each type once, as a write if anything writes it.
     pub(super) borrows: Vec<Borrow>,
-    pub(super) has_commands: bool,
+    pub(super) works_at_barrier: bool,
     pub(super) on_main_thread: bool,
     required: Vec<Borrow>,
     awaited: Vec<TypeId>,
@@ -85,7 +89,7 @@ impl Prepared {
             before,
             after,
             borrows: Vec::new(),
-            has_commands: false,
+            works_at_barrier: once,
             on_main_thread,
             required: Vec::new(),
             awaited,
@@ -102,7 +106,7 @@ impl Prepared {
         let mut access = Access::default();
         self.task.steps.push(recipe(world, resources, &mut access));
         self.clash = self.clash.or(access.clash);
-        self.has_commands |= access.has_commands;
+        self.works_at_barrier |= access.has_commands;
         self.required.extend(access.required);
         for new in access.borrows {
             match self.borrows.iter_mut().find(|old| (old.kind, old.id) == (new.kind, new.id)) {

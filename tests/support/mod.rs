@@ -1,0 +1,87 @@
+//! What the three demos' tests share. Each includes it, and defines `PROGRAM`, `Tested` and
+//! `SAMPLE` at its root.
+
+mod contract;
+pub(crate) mod display;
+mod window;
+
+use std::process::{Command, Output};
+
+use common::app::{Kernel, Simulation};
+use common::scene::SceneSource;
+use glam::DVec3;
+use serde_json::Value;
+
+use crate::{PROGRAM, Tested};
+
+pub(crate) const KERNELS: [Kernel; 2] = [Kernel::Reference, Kernel::Tuned];
+
+/// What the shared tests need to know of a demo.
+pub(crate) struct Sample {
+    /// Flags for a run that is large enough to be split between threads, and eventful.
+    pub(crate) busy: &'static [&'static str],
+    /// Flags for a scene that software GL draws quickly.
+    pub(crate) light: &'static [&'static str],
+    /// A scene with `SIZE` in place of a length, on line 3, and that length's path.
+    pub(crate) sized: (&'static str, &'static str),
+    pub(crate) stats: &'static [&'static str],
+    /// The list in the dump, and the stat that counts it.
+    pub(crate) counted: (&'static str, &'static str),
+}
+
+pub(crate) fn simulate(scene: &str, kernel: Kernel, steps: u64) -> Simulation<Tested> {
+    let scene = SceneSource::text("test", scene).load().unwrap();
+    let mut simulation = Simulation::new(scene, kernel).unwrap();
+    simulation.step(steps).unwrap();
+    simulation
+}
+
+pub(crate) fn dump(simulation: &Simulation<Tested>) -> Value {
+    let mut json = Vec::new();
+    simulation.write_dump(&mut json).unwrap();
+    serde_json::from_slice(&json).unwrap()
+}
+
+pub(crate) fn stat(simulation: &Simulation<Tested>, name: &str) -> f64 {
+    simulation.stats().get(name).unwrap()
+}
+
+pub(crate) fn items(list: &Value) -> &[Value] {
+    list.as_array().unwrap()
+}
+
+pub(crate) fn vector(value: &Value) -> DVec3 {
+    serde_json::from_value(value.clone()).unwrap()
+}
+
+#[track_caller]
+pub(crate) fn assert_near(value: &Value, expected: impl Into<DVec3>, tolerance: f64) {
+    let (found, expected) = (vector(value), expected.into());
+    assert!(found.abs_diff_eq(expected, tolerance), "found {found}, expected {expected}");
+}
+
+/// The message with which a scene is refused.
+pub(crate) fn refusal(scene: &str) -> String {
+    let loaded = SceneSource::text("test", scene).load::<<Tested as common::app::Demo>::Scene>();
+    loaded.expect_err("the scene should be refused").to_string()
+}
+
+/// The demo's program, with no display.
+pub(crate) fn program(flags: &[&str]) -> Command {
+    let mut command = Command::new(PROGRAM);
+    command.args(flags).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command
+}
+
+#[track_caller]
+pub(crate) fn stdout(output: Output) -> String {
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// The report of a headless run.
+#[track_caller]
+pub(crate) fn report(flags: &[&str]) -> Value {
+    let output = program(&["--headless", "--report", "-"]).args(flags).output().unwrap();
+    serde_json::from_str(&stdout(output)).unwrap()
+}

@@ -1,0 +1,24 @@
+//! The wall fracture demo: its cutter and model here, and its program through the shared tests.
+
+mod cutting;
+mod model;
+#[path = "../support/mod.rs"]
+mod support;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_wall_fracture");
+type Tested = wall_fracture::WallDemo;
+const SAMPLE: support::Sample = support::Sample {
+    busy: &["--steps=130"],
+    light: &["--set=sites.count=150"],
+    sized: ("(\n  shape: Box(\n    size: (4, SIZE, 1),\n  ),\n)", "shape.size.1"),
+    stats: &[
+        "chunks",
+        "joints",
+        "broken_joints",
+        "free_chunks",
+        "islands",
+        "volume",
+        "fracture_ms",
+    ],
+    counted: ("joints", "joints"),
+};
