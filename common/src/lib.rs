@@ -74,3 +74,8 @@ mod gfx;
 #[cfg(feature = "app")]
 pub use glam;
 pub use {hecs, rayon};
+
+/// Runs the code in the README.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;

@@ -170,9 +170,12 @@ fn a_hub_with_a_thousand_bars_is_solved_and_stays_free() {
     let anchors: String = (1..=1000).map(|n| format!("{n},")).collect();
     let truss = format!("points: [(0, 20, 0), {rim}], anchors: [{anchors}], bars: [{bars}]");
     for kernel in KERNELS {
-        let simulation = simulate(&scene(&truss, "tornado: (force: 0)"), kernel, 100);
-        // It sags until the spokes hold it. Falling freely, it would be on the ground.
-        let sag = 20.0 - vector(&dump(&simulation)["points"][0]).y;
+        let mut simulation = simulate(&scene(&truss, "tornado: (force: 0)"), kernel, 0);
+        // It bounces on its spokes. Falling freely, it would reach the ground.
+        let sag = (0..100).fold(0.0, |deepest: f64, _| {
+            simulation.step(1).unwrap();
+            deepest.max(20.0 - vector(&dump(&simulation)["points"][0]).y)
+        });
         assert!(0.001 < sag && sag < 0.5, "{kernel:?}: {sag}");
         assert_eq!(stat(&simulation, "breaks"), 0.0);
     }

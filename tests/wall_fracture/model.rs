@@ -137,6 +137,7 @@ fn a_slow_ball_breaks_nothing_and_a_very_fast_one_is_not_missed() {
 fn a_piece_cut_off_from_the_anchors_falls_freely_to_the_ground() {
     for kernel in KERNELS {
         let mut simulation = simulate(&column(6.0, "anchors: [Top]"), kernel, 5);
+        let start = dump(&simulation);
         // Through the top cube, which is the anchor.
         simulation
             .send(Input::Hold(Ray { origin: Vec3::new(0.0, 8.5, 9.0), direction: Vec3::NEG_Z }));
@@ -152,7 +153,7 @@ fn a_piece_cut_off_from_the_anchors_falls_freely_to_the_ground() {
             assert_near(&falling["chunks"][chunk]["position"], [0.0, start - 4.905, 0.0], 0.2);
         }
         assert_near(&falling["joints"][0]["force"], DVec3::ZERO, 0.01 * CUBE_WEIGHT);
-        assert_near(&falling["chunks"][2]["position"], [0.0, 8.5, 0.0], 0.0);
+        assert_eq!(falling["chunks"][2], start["chunks"][2]);
 
         simulation.step(240).unwrap();
         assert!(

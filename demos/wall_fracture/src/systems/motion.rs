@@ -9,13 +9,25 @@ use crate::components::{Collider, Placement};
 use crate::physics::{FRICTION, GRAVITY, Physics};
 use crate::scene::{MAX_SPEED, Scene};
 
+/// How far the ground's slab reaches, in diagonals of the shape, and the step at its edge in metres.
+const SLAB_REACH: f32 = 10.0;
+const SLAB_STEP: f32 = 0.03;
+
 pub(crate) fn lay_ground(scene: Res<Scene>, clock: Res<Clock>, mut physics: ResMut<Physics>) {
     physics.gravity = Vec3::NEG_Y * GRAVITY as f32;
     physics.integration_parameters.dt = clock.dt;
     physics.integration_parameters.normalized_max_linear_velocity = 2.0 * MAX_SPEED;
-    let ground = ColliderBuilder::new(SharedShape::halfspace(Vec3::Y));
-    let ground = ground.translation(Vec3::Y * scene.shape.ground_level()).friction(FRICTION);
-    physics.insert_collider(ground, None);
+
+    // Against a half-space, rapier checks at most four corners of a chunk, and the others sink in.
+    // So the ground is a slab, with a half-space just below it to catch what flies off its edge.
+    let [low, high] = scene.shape.bounds().map(|corner| corner.as_vec3());
+    let (top, size) = (low.midpoint(high).with_y(scene.shape.ground_level()), low.distance(high));
+    let (reach, depth) = (SLAB_REACH * size, size);
+    let slab = ColliderBuilder::cuboid(reach, depth, reach).translation(top - Vec3::Y * depth);
+    let beyond = ColliderBuilder::new(SharedShape::halfspace(Vec3::Y));
+    for ground in [slab, beyond.translation(top - Vec3::Y * SLAB_STEP)] {
+        physics.insert_collider(ground.friction(FRICTION), None);
+    }
 }
 
 pub(crate) fn step_physics(mut physics: ResMut<Physics>) {

@@ -15,6 +15,9 @@ use crate::strength::utilisation;
 /// The shares of a steady load, and of a blow, that may be left unbalanced.
 const STEADY_TOLERANCE: f64 = 1e-3;
 const BLOW_TOLERANCE: f64 = 2e-2;
+/// A large island takes a few steps to find its new balance, so that no one step is long.
+const ITERATIONS_PER_STEP: usize = 40;
+const ITERATIONS_AT_START: usize = 5000;
 /// Contact forces that change by less than this share of the island's weight are not solved again.
 const NOTICEABLE_CHANGE: f64 = 0.02;
 /// Joints do not all break at once: the first failures move the load. One wave takes the joints
@@ -47,6 +50,8 @@ pub(super) struct Frame {
     beams: Vec<Beam>,
     /// The latest steady solution.
     pub(super) movements: Vec<Spatial>,
+    /// Whether it has yet to be held against the material's strength.
+    unjudged: bool,
     /// The next one, as far as `settling` has got.
     working: Vec<Spatial>,
     settling: Option<Solve>,
@@ -73,27 +78,41 @@ impl Frame {
             movements,
             settling: None,
             contacts: None,
+            unjudged: false,
         }
     }
 
     pub(super) fn is_solved(&self) -> bool {
-        self.contacts.is_some() && self.settling.is_none()
+        self.contacts.is_some() && self.settling.is_none() && !self.unjudged
     }
 
-    /// `iterations` bounds the work on the steady load. What is left goes on in the next call.
-    pub(super) fn bear(&mut self, loads: Loads, material: &Material, iterations: usize) -> Outcome {
+    /// Finds the forces of the island at rest, in full, and leaves it to the first step to break
+    /// whatever cannot bear them.
+    pub(super) fn take_up_weight(&mut self) -> Outcome {
+        self.settle(vec![Spatial::default(); self.nodes.len()], ITERATIONS_AT_START);
+        Outcome { forces: self.forces(), ..Outcome::default() }
+    }
+
+    pub(super) fn bear(&mut self, loads: Loads, material: &Material) -> Outcome {
         let mut outcome = Outcome::default();
         if let Some((impulses, duration)) = &loads.blow {
             self.take_blow(impulses, *duration, material, &mut outcome);
         }
         // What a blow has broken may be in pieces, which have no steady state together.
-        if outcome.broken.is_empty() && self.settle(loads.steady, iterations) {
-            self.break_wave(None, material, &mut outcome.broken);
-            let force =
-                |(joint, beam): (&Joint, &Beam)| (joint.number, beam.load(&self.movements).linear);
-            outcome.forces = self.joints.iter().zip(&self.beams).map(force).collect();
+        if outcome.broken.is_empty() {
+            self.settle(loads.steady, ITERATIONS_PER_STEP);
+            if std::mem::take(&mut self.unjudged) {
+                self.break_wave(None, material, &mut outcome.broken);
+                outcome.forces = self.forces();
+            }
         }
         outcome
+    }
+
+    fn forces(&self) -> Vec<(usize, DVec3)> {
+        let force =
+            |(joint, beam): (&Joint, &Beam)| (joint.number, beam.load(&self.movements).linear);
+        self.joints.iter().zip(&self.beams).map(force).collect()
     }
 
     fn already_balances(&self, contacts: &[Spatial]) -> bool {
@@ -105,10 +124,10 @@ impl Frame {
         })
     }
 
-    /// Says whether there is a new steady solution.
-    fn settle(&mut self, contacts: Vec<Spatial>, iterations: usize) -> bool {
+    /// Works on the steady solution. What is left after `iterations` goes on in the next call.
+    fn settle(&mut self, contacts: Vec<Spatial>, iterations: usize) {
         if self.settling.is_none() && self.already_balances(&contacts) {
-            return false;
+            return;
         }
         let mut held = self.anchors();
         let anchored = held.contains(&true);
@@ -128,12 +147,10 @@ impl Frame {
             }
             Solve::new(&balance, &loads, &mut self.working, STEADY_TOLERANCE)
         });
-        let done = solve.advance(&balance, &mut self.working, iterations);
-        if done {
-            self.settling = None;
+        if solve.advance(&balance, &mut self.working, iterations) {
+            (self.settling, self.unjudged) = (None, true);
             self.movements.clone_from(&self.working);
         }
-        done
     }
 
     fn take_blow(

@@ -1,6 +1,5 @@
 //! The system that loads every island's frame, and writes the results to the joint entities.
 
-use common::app::Clock;
 use common::ecs::{EventReader, EventWriter, Query, Res, ResMut};
 use rayon::prelude::*;
 
@@ -10,10 +9,6 @@ use super::solver::Spatial;
 use crate::components::{Chunk, Joint, JointBroke, JointState};
 use crate::graph::{Islands, JointGraph};
 use crate::scene::Scene;
-
-/// A large island takes a few steps to find its new balance, so that no one step is long.
-const ITERATIONS_PER_STEP: usize = 40;
-const ITERATIONS_AT_START: usize = 5000;
 
 /// Each island's chunks and joints, packed for the solver.
 #[derive(Default)]
@@ -44,7 +39,6 @@ pub(crate) struct GaveWay {
 
 pub(crate) fn load_joints(
     scene: Res<Scene>,
-    clock: Res<Clock>,
     (graph, islands, contacts): (Res<JointGraph>, Res<Islands>, Res<Contacts>),
     mut frames: ResMut<Frames>,
     mut chunks: Query<&Chunk>,
@@ -52,6 +46,7 @@ pub(crate) fn load_joints(
     mut breaks: EventWriter<JointBroke>,
     mut gave_way: EventWriter<GaveWay>,
 ) {
+    let is_start_up = frames.frames.is_empty();
     frames.frames.resize_with(islands.list.len(), || None);
     frames.nodes.resize(graph.chunks.len(), 0);
     frames.movements.resize(graph.chunks.len(), Spatial::default());
@@ -70,18 +65,15 @@ pub(crate) fn load_joints(
             touches[start..].partition_point(|touch| islands.island_of[touch.chunk] == island);
         &touches[start..start + count]
     };
-    let iterations = if clock.step == 0 { ITERATIONS_AT_START } else { ITERATIONS_PER_STEP };
     let Frames { frames, nodes, .. } = &mut *frames;
     let due = frames.iter_mut().flatten().enumerate();
     let due = due.filter(|(_, frame)| {
         frame.nodes.len() > 1 && (contacts.touches.is_some() || !frame.is_solved())
     });
     let outcomes: Vec<_> = (due.collect::<Vec<_>>().into_par_iter())
-        .map(|(island, frame)| {
-            (
-                island,
-                frame.bear(loads(touches_of(island), frame, nodes), &scene.material, iterations),
-            )
+        .map(|(island, frame)| match is_start_up {
+            true => (island, frame.take_up_weight()),
+            false => (island, frame.bear(loads(touches_of(island), frame, nodes), &scene.material)),
         })
         .collect();
 
