@@ -79,3 +79,8 @@ pub use {hecs, rayon};
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 struct Readme;
+
+/// Runs the code in the scheduler's manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/scheduler.md")]
+struct Manual;

@@ -1,7 +1,9 @@
 //! shipyard, with a workload. Its serial executor is a compile-time choice, and is not measured.
 
+use std::any::TypeId;
+
 use common::rayon::prelude::*;
-use shipyard::scheduler::ScheduledWorkload;
+use shipyard::scheduler::{IntoWorkloadSystem, ScheduledWorkload, WorkloadSystem};
 use shipyard::{
     AllStoragesViewMut, EntitiesViewMut, IntoIter, UniqueView, UniqueViewMut, View, ViewMut,
     Workload, World,
@@ -32,6 +34,13 @@ impl AddSystem for Adder {
     }
 }
 
+/// shipyard takes two closures of one type for the same system, so each needs an id of its own.
+fn distinct<Views>(number: usize, system: impl IntoWorkloadSystem<Views, ()>) -> WorkloadSystem {
+    let ids = each_part!(A => each_part!(B => each_part!(C => TypeId::of::<(Part<A>, Part<B>, Part<C>)>())));
+    let type_id = ids.as_flattened().as_flattened()[number];
+    WorkloadSystem { type_id, ..system.into_workload_system().unwrap() }
+}
+
 /// shipyard has no commands: it despawns in an exclusive system, and spawns through its views.
 fn despawn(mut all: AllStoragesViewMut) {
     all.delete_any::<shipyard::sparse_set::SparseSet<Part<0>>>();
@@ -57,13 +66,14 @@ impl Shipyard {
         let workload = match case {
             Case::Independent(count) => {
                 own = Own::many(count);
-                own.iter().fold(workload, |w, own| {
-                    w.with_system(|total: UniqueView<Total>| own.absorb(total.0))
+                own.iter().enumerate().fold(workload, |workload, (n, own)| {
+                    workload
+                        .with_system(distinct(n, |total: UniqueView<Total>| own.absorb(total.0)))
                 })
             }
             Case::Chained(count) => (0..count as u64).fold(workload, |workload, n| {
-                workload
-                    .with_system(move |mut total: UniqueViewMut<Total>| total.0 = stir(total.0, n))
+                let system = move |mut total: UniqueViewMut<Total>| total.0 = stir(total.0, n);
+                workload.with_system(distinct(n as usize, system))
             }),
             Case::Respawn { in_bulk } => workload.with_system(despawn).with_system(
                 move |mut entities: EntitiesViewMut,
