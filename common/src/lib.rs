@@ -37,7 +37,7 @@
 //! | Cargo feature | Adds |
 //! | --- | --- |
 //! | (none) | [`ecs`], the scheduler |
-//! | `app` | Scene files, the command line, headless runs, SIMD dispatch, the canvas |
+//! | `app` | Scene and mesh files, the command line, headless runs, SIMD dispatch, the canvas |
 //! | `window` (default) | The window and the renderer, on macroquad |
 
 /// Calls `$implement!` for tuples of zero to twelve type names.
@@ -62,6 +62,8 @@ pub mod app;
 #[cfg(feature = "app")]
 pub mod canvas;
 #[cfg(feature = "app")]
+pub mod mesh_file;
+#[cfg(feature = "app")]
 pub mod random;
 #[cfg(feature = "app")]
 pub mod scene;
@@ -70,6 +72,8 @@ pub mod simd;
 
 #[cfg(feature = "window")]
 mod gfx;
+#[cfg(feature = "app")]
+mod input_file;
 
 #[cfg(feature = "app")]
 pub use glam;

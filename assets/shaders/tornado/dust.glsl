@@ -1,4 +1,4 @@
-// Puffs of dust that spiral out from the storm's foot. The params are those of vortex.glsl.
+// Puffs of dust that spiral out from the storm's foot. The inputs are those of vortex.glsl.
 
 VARYING vec3 world;
 VARYING vec2 corner;
@@ -7,19 +7,20 @@ flat VARYING float opacity;
 flat VARYING float sunny;
 
 #ifdef VERTEX
+in vec4 storm;
 in vec4 puff; // four fixed random numbers
 
 void main() {
     float age = fract(puff.x + TIME / 4.0);
     float angle = TAU * puff.y - 7.0 * sqrt(age);
     vec3 outward = vec3(cos(angle), 0, sin(angle));
-    float sway = params[1].x * sin(params[0].z);
-    vec3 centre = vec3(params[0].x + sway, 0.5 + 11.0 * age * puff.z, params[0].y);
+    float sway = params[0].x * sin(storm.z);
+    vec3 centre = vec3(storm.x + sway, 0.5 + 11.0 * age * puff.z, storm.y);
     centre += outward * (2.0 + age * (4.0 + 10.0 * puff.w));
     corner = position.xy;
     world = centre + (corner.x * normalize(VIEW_RIGHT) + corner.y * normalize(VIEW_UP)) * (2.0 + 4.0 * age);
     random = puff;
-    opacity = 0.42 * smoothstep(0.0, 0.1, age) * (1.0 - age) * params[0].w;
+    opacity = 0.42 * smoothstep(0.0, 0.1, age) * (1.0 - age) * storm.w;
     sunny = 0.5 + 0.5 * dot(outward, SUN_DIRECTION);
     emit(world);
 }

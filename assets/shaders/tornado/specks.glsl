@@ -14,8 +14,9 @@ void main() {
     vec4 tumble = vec4(axis * sin(angle), cos(angle));
     centre = place.xyz;
     surface_normal = rotate(tumble, normal);
+    surface_normal *= sign(dot(surface_normal, EYE - centre));
     albedo = look.x * look.x * vec3(0.75, 0.62, 0.5);
-    emit(centre + rotate(tumble, position * place.w * vec3(1.0, 0.25, 0.7)));
+    emit(centre + rotate(tumble, position * place.w * vec3(0.6, 0.4, 0.0)));
 }
 #endif
 

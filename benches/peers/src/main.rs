@@ -119,6 +119,7 @@ fn race(case: Case, dispatches: usize, pools: &Pools) -> [Option<f64>; COLUMNS.l
         assert_eq!(contender.checksum(), expected, "{} got another result", COLUMNS[column]);
         turns.sort_unstable();
         let median = turns[TURNS / 2].as_secs_f64() * 1e6 / dispatches as f64;
+        eprintln!("{}: {median:.3}", COLUMNS[column]);
         best[column] = Some(best[column].map_or(median, |other| other.min(median)));
     }
     best

@@ -9,7 +9,7 @@ use super::error::Cause;
 use super::output::Output;
 use super::report::Report;
 use super::{Demo, Error, Simulation, trace};
-use crate::scene::{SceneSource, to_ron};
+use crate::scene::{Scene, SceneSource, to_ron};
 use crate::simd::SimdLevel;
 
 const DEFAULT_HEADLESS_STEPS: u64 = 600;
@@ -42,15 +42,15 @@ fn run<D: Demo>(flags: Flags) -> Result<(), Error> {
         return print(&D::SCENES.iter().map(line).collect::<String>());
     }
     let source = flags.scene_source::<D>()?;
-    let scene: D::Scene = source.load()?;
+    let mut scene: D::Scene = source.load()?;
     let simd = flags.simd_level()?;
     if flags.print_scene {
-        return print(&to_ron(&scene));
+        return print(&to_ron(&scene)?);
     }
     if flags.print_schedule {
         return print(&Simulation::<D>::assemble(scene, flags.kernel, simd)?.schedule.to_dot());
     }
-    let outputs = Outputs::new(&flags)?;
+    let outputs = Outputs::new(&flags, scene.files())?;
     start_threads(flags.threads)?;
     let job = Job::<D> { flags, source, scene, simd, outputs };
     if job.flags.headless { job.run_headless() } else { run_in_window(job) }
@@ -131,8 +131,9 @@ pub(crate) struct Outputs {
 
 impl Outputs {
     /// Finds out now, and not after a long run, that an output cannot be written.
-    fn new(flags: &Flags) -> Result<Self, Error> {
-        let mut taken: Vec<(&str, PathBuf)> = Vec::new();
+    fn new(flags: &Flags, inputs: Vec<&mut PathBuf>) -> Result<Self, Error> {
+        let mut taken: Vec<_> =
+            inputs.into_iter().map(|path| ("the scene", path.clone())).collect();
         taken.extend(
             flags.scene.clone().filter(|path| path.is_file()).map(|path| ("--scene", path)),
         );

@@ -115,7 +115,7 @@ impl<D: Demo> Simulation<D> {
         self.resources.get().expect("the shell's resources are never removed")
     }
 
-    fn resource_mut<T: 'static>(&mut self) -> &mut T {
+    pub(crate) fn resource_mut<T: 'static>(&mut self) -> &mut T {
         self.resources.get_mut().expect("the shell's resources are never removed")
     }
 

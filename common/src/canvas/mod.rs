@@ -5,13 +5,17 @@
 
 #![cfg_attr(not(feature = "window"), allow(dead_code))]
 
+pub(crate) mod camera;
 mod layer;
 mod mesh;
+mod sight;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
+use camera::Camera;
 pub use layer::{Layer, Material};
 pub use mesh::Mesh;
+pub use sight::Sight;
 
 /// The resource that per-frame systems draw on.
 #[derive(Default)]
@@ -22,6 +26,8 @@ pub struct Canvas {
     /// Light and fog.
     pub atmosphere: Atmosphere,
     pub(crate) layers: Vec<Layer>,
+    /// The player's camera and the window's size, if there is a window.
+    pub(crate) viewer: Option<(Camera, Vec2)>,
 }
 
 impl Canvas {
@@ -50,6 +56,13 @@ impl Canvas {
             self.layers.len() - 1
         });
         &mut self.layers[index]
+    }
+
+    /// What can affect the picture, given the framing and atmosphere set so far. With no window,
+    /// this is for an untouched camera and a 16:9 picture.
+    pub fn sight(&self) -> Sight {
+        let (mut camera, size) = self.viewer.unwrap_or((Camera::default(), Vec2::new(16.0, 9.0)));
+        Sight::new(&camera.view(&self.framing, size), &self.atmosphere)
     }
 
     /// The layers so far.

@@ -6,8 +6,8 @@ use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
 use macroquad::time::{get_frame_time, get_time};
 use macroquad::window::screen_dpi_scale;
 
-use super::camera::{Motion, View};
 use crate::app::{Control, Input, Ray};
+use crate::canvas::camera::{Motion, View};
 
 /// A press that lasts this long is a hold and not a click, in seconds.
 const HOLD_DELAY: f64 = 0.25;

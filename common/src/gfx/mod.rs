@@ -1,7 +1,6 @@
 //! The window: everything that touches macroquad. It draws a [`Canvas`](crate::canvas::Canvas)
 //! and turns keys and the mouse into camera moves and [`Input`](crate::app::Input) events.
 
-mod camera;
 mod capture;
 mod controls;
 mod gl;

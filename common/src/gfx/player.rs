@@ -6,7 +6,6 @@ use glam::Vec2;
 use macroquad::input::{is_quit_requested, prevent_quit};
 use macroquad::window::{next_frame, screen_height, screen_width};
 
-use super::camera::Camera;
 use super::capture::write_screenshot;
 use super::controls::{Action, Controls};
 use super::overlay::Overlay;
@@ -15,6 +14,7 @@ use crate::app::pacer::Pacer;
 use crate::app::run::Job;
 use crate::app::{Clock, Demo, Error, Simulation};
 use crate::canvas::Canvas;
+use crate::canvas::camera::Camera;
 
 pub(super) async fn play<D: Demo>(job: Job<D>, simulation: Simulation<D>) -> Result<(), Error> {
     prevent_quit();
@@ -106,6 +106,7 @@ impl<D: Demo> Player<D> {
     fn draw(&mut self) -> Result<(), Error> {
         // A still picture shows the very state that a dump would hold.
         let blend = if self.paused || self.closing { 1.0 } else { self.pacer.blend() };
+        self.simulation.resource_mut::<Canvas>().viewer = Some((self.camera, window_size()));
         self.simulation.extract(blend)?;
         let canvas = self.simulation.resource::<Canvas>();
         let view = self.camera.view(&canvas.framing, window_size());

@@ -11,11 +11,11 @@ use macroquad::miniquad::{
     TextureParams, UniformsSource,
 };
 
-use super::camera::View;
 use super::gl::{set_depth_write, with_context};
 use super::gpu_layer::GpuLayer;
 use super::program::{self, Pass, Uniforms};
 use crate::app::Error;
+use crate::canvas::camera::View;
 use crate::canvas::{Atmosphere, Canvas, Layer, Material, Mesh};
 
 const SHADOW_MAP_SIZE: u32 = 2048;

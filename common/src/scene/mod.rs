@@ -25,7 +25,6 @@
 //! ```
 
 mod check;
-mod encoding;
 mod outline;
 mod parse;
 mod source;
@@ -45,4 +44,10 @@ pub trait Scene:
 
     /// Refuses values that the simulation cannot use.
     fn check(&self) -> Result<(), Invalid>;
+
+    /// The files that it names. Loading resolves them against the scene file's folder, and the
+    /// shell refuses to write over them.
+    fn files(&mut self) -> Vec<&mut std::path::PathBuf> {
+        Vec::new()
+    }
 }

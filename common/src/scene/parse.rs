@@ -18,9 +18,10 @@ fn options() -> Options {
 }
 
 /// The whole scene, defaults included, as RON that loads to the same values.
-pub fn to_ron<S: Scene>(scene: &S) -> String {
+pub fn to_ron<S: Scene>(scene: &S) -> Result<String, Invalid> {
     let style = PrettyConfig::new().depth_limit(3);
-    options().to_string_pretty(scene, style).expect("a scene is plain data") + "\n"
+    let text = options().to_string_pretty(scene, style);
+    text.map(|text| text + "\n").map_err(|error| Invalid::new("", explain(error)))
 }
 
 pub(super) fn parse<S: Scene>(text: &str) -> Result<S, Located> {

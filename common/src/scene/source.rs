@@ -1,11 +1,11 @@
 //! Where a scene comes from: a text, and the overrides laid on top of it.
 
 use std::fmt::{self, Display};
-use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::parse::{Located, parse, to_ron, unknown};
-use super::{Invalid, Scene, encoding, outline};
+use super::{Invalid, Scene, outline};
+use crate::input_file;
 
 /// The largest scene file, in bytes.
 const MAX_FILE_SIZE: u64 = 256 << 20;
@@ -33,27 +33,24 @@ struct Override {
 pub struct SceneSource {
     name: String,
     text: String,
+    /// What paths in the scene are relative to. Empty for the current folder.
+    folder: PathBuf,
     overrides: Vec<Override>,
 }
 
 impl SceneSource {
     /// A scene held in memory. Messages call it `name`.
     pub fn text(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into(), overrides: Vec::new() }
+        Self { name: name.into(), text: text.into(), folder: PathBuf::new(), overrides: Vec::new() }
     }
 
     /// Reads a file in UTF-8, UTF-16 or Latin-1.
     pub fn file(path: impl AsRef<Path>) -> Result<Self, SceneError> {
-        let name = path.as_ref().display().to_string();
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)
-            .and_then(|file| file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes))
+        let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
+        let bytes = input_file::read(path, MAX_FILE_SIZE)
             .map_err(|error| SceneError(format!("{name}: cannot read the scene: {error}")))?;
-        if bytes.len() as u64 > MAX_FILE_SIZE {
-            let limit = MAX_FILE_SIZE >> 20;
-            return Err(SceneError(format!("{name}: a scene may be at most {limit} MiB")));
-        }
-        Ok(Self::text(name, encoding::decode(&bytes)))
+        let folder = path.parent().unwrap_or(path).to_owned();
+        Ok(Self { folder, ..Self::text(name, input_file::decode(&bytes)) })
     }
 
     /// Replaces the field at `path`, such as `schools.0.count`, with the RON `value`. Overrides
@@ -71,6 +68,14 @@ impl SceneSource {
             scene = change.apply(&scene).map_err(|fault| change.blame(&fault))?;
         }
         scene.check().map_err(|fault| self.blame(fault))?;
+        // Made absolute, so that a printed scene loads from wherever it is saved.
+        for file in scene.files() {
+            let joined = self.folder.join(&*file);
+            *file = std::path::absolute(&joined)
+                .ok()
+                .filter(|path| path.to_str().is_some())
+                .unwrap_or(joined);
+        }
         Ok(scene)
     }
 
@@ -98,7 +103,7 @@ impl SceneSource {
 impl Override {
     /// Prints the scene in full, so that every field is there, and swaps one value in the text.
     fn apply<S: Scene>(&self, scene: &S) -> Result<S, Invalid> {
-        let mut text = to_ron(scene);
+        let mut text = to_ron(scene)?;
         let path: Vec<&str> = self.path.split('.').collect();
         let found = outline::find(&text, &path);
         if let Some(missing) = path.get(found.depth) {

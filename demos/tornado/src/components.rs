@@ -1,4 +1,4 @@
-//! What the entities are made of: bars, funnel particles and the tornado.
+//! What the entities are made of: bars, funnel particles and tornadoes.
 
 use glam::{Vec2, Vec3};
 
@@ -9,6 +9,8 @@ use crate::points::PointRef;
 pub(crate) struct Bar {
     pub(crate) ends: [PointRef; 2],
     pub(crate) rest_length: f32,
+    /// It tears loose when its length is further than this from its rest length.
+    pub(crate) break_resistance: f32,
 }
 
 /// The group of points that holds a bar's first end. Bars are spawned region by region.
@@ -34,15 +36,27 @@ pub(crate) struct Particle {
     pub(crate) previous: Vec3,
     /// From 0, on the axis, to 1, on the funnel's outer wall.
     pub(crate) orbit: f32,
+    /// The number of the tornado that it circles.
+    pub(crate) storm: u32,
 }
 
-/// The storm at one moment.
+/// A tornado's place in the scene's list, and what the player has done to its course.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Course {
+    pub(crate) number: usize,
+    /// How far it has been dragged from where its path would have it.
+    pub(crate) detour: Vec2,
+    /// Its centre a step ago.
+    pub(crate) previous: Vec2,
+}
+
+/// A tornado at one moment.
 #[derive(Clone, Copy)]
-pub(crate) struct Storm {
+pub(crate) struct Vortex {
     /// The x and z that the axis sways round.
     pub(crate) centre: Vec2,
     /// The phase of the sway at the ground, in radians.
     pub(crate) sway_phase: f32,
-    /// From 0 at the start to 1 at full strength.
-    pub(crate) ramp: f32,
+    /// A factor on the wind. It grows from 0 in the first seconds.
+    pub(crate) strength: f32,
 }

@@ -5,6 +5,7 @@
 
 mod blueprint;
 mod components;
+mod mesh_truss;
 mod points;
 mod report;
 pub mod scene;
@@ -12,13 +13,13 @@ mod systems;
 mod view;
 mod wind;
 
-use common::app::{BuiltInScene, Demo, Kernel, Stats};
+use common::app::{BuiltInScene, Control, Demo, Kernel, Stats};
 use common::ecs::{Resources, Schedule, ScheduleBuilder};
 use hecs::World;
 
 use blueprint::Blueprint;
 use points::Points;
-use systems::{find_bars, funnel, plan, reference, regions, spawn, tuned};
+use systems::{find_bars, funnel, plan, reference, regions, spawn, storms, tuned};
 
 /// The demo, for [`common::app::main`] and [`common::app::Simulation`].
 pub struct TornadoDemo;
@@ -27,11 +28,25 @@ impl Demo for TornadoDemo {
     const NAME: &'static str = "tornado";
     const ABOUT: &'static str = env!("CARGO_PKG_DESCRIPTION");
     const STEPS_PER_SECOND: u32 = 50;
-    const SCENES: &'static [BuiltInScene] = &[BuiltInScene::new(
-        "town",
-        "35 towers and their debris, as in the Unity sample",
-        include_str!("../../../assets/scenes/tornado/town.ron"),
-    )];
+    const SCENES: &'static [BuiltInScene] = &[
+        BuiltInScene::new(
+            "town",
+            "35 towers and their debris, as in the Unity sample",
+            include_str!("../../../assets/scenes/tornado/town.ron"),
+        ),
+        BuiltInScene::new(
+            "city",
+            "3,500 towers, over a million bars, and three tornadoes",
+            include_str!("../../../assets/scenes/tornado/city.ron"),
+        ),
+        BuiltInScene::new(
+            "bridge",
+            "a steel arch bridge and its pylons, made from meshes",
+            include_str!("../../../assets/scenes/tornado/bridge.ron"),
+        ),
+    ];
+    const CONTROLS: &'static [Control] =
+        &[Control::Hold("steer the tornado"), Control::Key(view::STRAIN_KEY, "strain colours")];
 
     type Scene = scene::Scene;
 
@@ -39,12 +54,16 @@ impl Demo for TornadoDemo {
         let start = Schedule::builder()
             .resource(Blueprint::default())
             .resource(Points::default())
-            .startup(funnel::spawn_tornado)
+            .resource(storms::Vortices::default())
+            .resource(storms::Grip::default())
+            .startup(storms::spawn_storms)
+            .startup(funnel::spawn_particles)
             .startup(plan::plan_towers)
             .startup(plan::plan_debris)
             .startup(find_bars::find_bars)
             .startup(plan::plan_structures)
-            .fixed(funnel::move_tornado)
+            .fixed(storms::grab_storm)
+            .fixed(storms::move_storms)
             .fixed(funnel::swirl_funnel); // Touches no points, so it runs beside the kernel.
         match kernel {
             Kernel::Reference => start
@@ -62,9 +81,9 @@ impl Demo for TornadoDemo {
                 .fixed(tuned::solve_bars),
         }
         .fixed(spawn::number_torn_points)
-        .frame(view::follow_tornado)
+        .frame(view::follow_storm)
         .frame(view::extract_bars)
-        .frame(view::extract_funnel)
+        .frame(view::extract_funnels)
     }
 
     fn stats(world: &World, resources: &Resources) -> Stats {

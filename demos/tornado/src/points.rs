@@ -6,6 +6,8 @@
 
 use glam::{Vec3, Vec4};
 
+use crate::components::Bar;
+
 /// Where a point is stored.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct PointRef {
@@ -23,6 +25,8 @@ pub(crate) struct PointGroup {
     pub(crate) bar_counts: Vec<u32>,
     /// Each point's place in the order of creation. Points torn in this step have none yet.
     pub(crate) numbers: Vec<u32>,
+    /// The rest length of the longest bar that starts here.
+    pub(crate) longest_bar: f32,
 }
 
 impl PointGroup {
@@ -38,6 +42,14 @@ impl PointGroup {
         self.now.push(self.now[index]);
         self.before.push(self.before[index]);
         Some(self.now.len() as u32 - 1)
+    }
+
+    /// A box round the bars that start here, with room for them to stretch to twice their length.
+    pub(crate) fn bounds(&self) -> (Vec3, Vec3) {
+        let grow = |(low, high): (Vec4, Vec4), &point: &Vec4| (low.min(point), high.max(point));
+        let (low, high) = self.now.iter().fold((Vec4::MAX, Vec4::MIN), grow);
+        let margin = 2.0 * self.longest_bar + 1.0;
+        (low.truncate() - margin, high.truncate() + margin)
     }
 }
 
@@ -57,6 +69,12 @@ pub(crate) struct Points {
 impl Points {
     pub(crate) fn group(&self, point: PointRef) -> &PointGroup {
         &self.groups[point.group as usize]
+    }
+
+    /// How much too long a bar is, as a share of what would tear it. Negative when it is squeezed.
+    pub(crate) fn strain(&self, bar: &Bar) -> f32 {
+        let [a, b] = bar.ends.map(|end| self.group(end).now[end.index as usize].truncate());
+        (a.distance(b) - bar.rest_length) / bar.break_resistance.max(f32::EPSILON)
     }
 
     /// Where to draw a point, `blend` of the way through the last step.

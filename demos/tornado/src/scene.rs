@@ -1,12 +1,15 @@
 //! The scene file. Lengths are in metres; Y is up.
 
+use std::path::PathBuf;
+
 use common::scene::{Invalid, each, in_range, vector_within};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 /// The largest coordinate or length. Further out, an `f32` is too coarse for one step's gravity.
-const MAX_LENGTH: f32 = 100_000.0;
+pub(crate) const MAX_LENGTH: f32 = 100_000.0;
 const MAX_POINTS: u64 = 50_000_000;
+const MAX_STORMS: usize = 64;
 
 /// A town and the storm that crosses it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,16 +28,32 @@ pub struct Scene {
     pub bars: Bars,
     /// The wind.
     pub tornado: Tornado,
+    /// Where each tornado goes. All have the same wind.
+    pub storms: Vec<Storm>,
     /// The particles that show the wind.
     pub funnel: Funnel,
     /// Buildings of your own.
     pub structures: Vec<Structure>,
+    /// How the window starts. It does not affect the simulation.
+    pub view: View,
 }
 
 impl Default for Scene {
     fn default() -> Self {
-        let (towers, debris, bars, tornado, funnel, structures) = Default::default();
-        Self { version: 1, seed: 1234, towers, debris, bars, tornado, funnel, structures }
+        let (towers, debris, bars, tornado, funnel, structures, view) = Default::default();
+        let storms = vec![Storm::default()];
+        Self {
+            version: 1,
+            seed: 1234,
+            towers,
+            debris,
+            bars,
+            tornado,
+            storms,
+            funnel,
+            structures,
+            view,
+        }
     }
 }
 
@@ -95,6 +114,8 @@ pub struct Bars {
     pub friction: f32,
     /// A bar tears loose when it is stretched or squeezed by more than this length.
     pub break_resistance: f32,
+    /// How many times each bar is solved in a step. More makes buildings stiffer.
+    pub iterations: u32,
     /// A scene that would have more bars than this is refused before they take memory.
     pub max_count: u32,
 }
@@ -107,6 +128,7 @@ impl Default for Bars {
             damping: 0.012,
             friction: 0.4,
             break_resistance: 0.55,
+            iterations: 1,
             max_count: 20_000_000,
         }
     }
@@ -144,12 +166,50 @@ impl Default for Tornado {
     }
 }
 
+/// One tornado's course. Heights are ignored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Storm {
+    /// Its path is measured from here. With no path, it wanders round this point.
+    pub position: Vec3,
+    /// It goes from each point to the next, and from the last back to the first.
+    pub path: Vec<Vec3>,
+    /// Along the path, in metres a second.
+    pub speed: f32,
+    /// A factor on its wind.
+    pub strength: f32,
+}
+
+impl Default for Storm {
+    fn default() -> Self {
+        Self { position: Vec3::ZERO, path: Vec::new(), speed: 6.0, strength: 1.0 }
+    }
+}
+
+/// How the window starts.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct View {
+    /// From the camera to the tornado that it follows.
+    pub distance: f32,
+    /// Whether bars are coloured by their strain.
+    pub strain: bool,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self { distance: 60.0, strain: false }
+    }
+}
+
 /// Particles that circle the axis. They push nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Funnel {
-    /// How many.
+    /// How many, shared evenly between the tornadoes.
     pub particles: u32,
     /// Their speed round the axis, in metres a second.
     pub spin_rate: f32,
@@ -180,7 +240,35 @@ pub enum Structure {
         /// Pairs of indices of points.
         #[serde(default)]
         bars: Vec<(u32, u32)>,
+        /// A factor on its bars' break resistance.
+        #[serde(default = "one")]
+        strength: f32,
     },
+    /// The edges and lines of a mesh, anchored where it meets the ground.
+    #[non_exhaustive]
+    Mesh {
+        /// An OBJ, glTF, GLB or STL file, or the name of a built-in mesh.
+        path: PathBuf,
+        /// Where its origin goes.
+        #[serde(default)]
+        position: Vec3,
+        /// A factor on its size.
+        #[serde(default = "one")]
+        scale: f32,
+        /// If given, it is first fitted to this height, with the middle of its base at its origin.
+        #[serde(default)]
+        height: Option<f32>,
+        /// How many braces each point gets through the inside, so that a hollow shell can stand.
+        #[serde(default)]
+        bracing: u32,
+        /// A factor on its bars' break resistance.
+        #[serde(default = "one")]
+        strength: f32,
+    },
+}
+
+fn one() -> f32 {
+    1.0
 }
 
 impl common::scene::Scene for Scene {
@@ -202,6 +290,7 @@ impl common::scene::Scene for Scene {
         in_range("bars.damping", bars.damping, 0.0..=1.0)?;
         in_range("bars.friction", bars.friction, 0.0..=1.0)?;
         in_range("bars.break_resistance", bars.break_resistance, 0.0..=1e12)?;
+        in_range("bars.iterations", bars.iterations, 1..=100)?;
         in_range("bars.max_count", bars.max_count, 0..=1_000_000_000)?;
         in_range("tornado.force", tornado.force, -1000.0..=1000.0)?;
         in_range("tornado.reach", tornado.reach, 0.0..=10.0 * MAX_LENGTH)?;
@@ -213,13 +302,46 @@ impl common::scene::Scene for Scene {
         in_range("funnel.particles", funnel.particles.into(), 0..=MAX_POINTS)?;
         in_range("funnel.spin_rate", funnel.spin_rate, -10_000.0..=10_000.0)?;
         in_range("funnel.upward_speed", funnel.upward_speed, 0.0..=10_000.0)?;
+        in_range("view.distance", self.view.distance, 1.0..=MAX_LENGTH)?;
+        if !(1..=MAX_STORMS).contains(&self.storms.len()) {
+            let cause =
+                format!("needs from 1 to {MAX_STORMS}; for no wind, set tornado.force to 0");
+            return Err(Invalid::new("storms", cause));
+        }
+        each("storms", &self.storms, |storm| {
+            vector_within("position", storm.position, MAX_LENGTH)?;
+            each("path", &storm.path, |&point| vector_within("", point, MAX_LENGTH))?;
+            in_range("speed", storm.speed, 0.0..=1000.0)?;
+            in_range("strength", storm.strength, 0.0..=1000.0)
+        })?;
         each("structures", &self.structures, Structure::check)
+    }
+
+    fn files(&mut self) -> Vec<&mut PathBuf> {
+        let paths = self.structures.iter_mut().filter_map(|structure| match structure {
+            Structure::Mesh { path, .. } => Some(path),
+            Structure::Truss { .. } => None,
+        });
+        paths.filter(|path| crate::mesh_truss::built_in(path).is_none()).collect()
     }
 }
 
 impl Structure {
     fn check(&self) -> Result<(), Invalid> {
-        let Self::Truss { points, anchors, bars } = self;
+        let (Self::Truss { strength, .. } | Self::Mesh { strength, .. }) = self;
+        in_range("strength", *strength, 0.0..=1e12)?;
+        match self {
+            Self::Truss { points, anchors, bars, .. } => Self::check_truss(points, anchors, bars),
+            &Self::Mesh { position, scale, height, bracing, .. } => {
+                vector_within("position", position, MAX_LENGTH)?;
+                in_range("scale", scale, 0.000_001..=1_000_000.0)?;
+                height.map_or(Ok(()), |height| in_range("height", height, 0.001..=MAX_LENGTH))?;
+                in_range("bracing", bracing, 0..=32)
+            }
+        }
+    }
+
+    fn check_truss(points: &[Vec3], anchors: &[u32], bars: &[(u32, u32)]) -> Result<(), Invalid> {
         let exists = |&index: &u32| match points.get(index as usize) {
             Some(_) => Ok(()),
             None => Err(Invalid::new(

@@ -1,17 +1,19 @@
-//! What is drawn: the storm sky and fields, the bars, and the funnel.
+//! What is drawn: the storm sky and fields, the bars, and the funnels.
 
 use std::f32::consts::TAU;
 
 use bytemuck::{Pod, Zeroable};
-use common::app::Clock;
+use common::app::{Clock, Input};
 use common::canvas::{Canvas, Material, Mesh};
-use common::ecs::{Query, Res, ResMut};
+use common::ecs::{EventReader, Grouped, Local, Query, Res, ResMut};
 use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
-use crate::components::{Bar, Look, Particle, Storm};
+use crate::components::{Bar, Course, Look, Particle, Region, Vortex};
 use crate::points::Points;
+use crate::scene::Scene;
 use crate::systems::funnel::FUNNEL_HEIGHT;
+use crate::systems::storms::Grip;
 use crate::wind::{SWAY, SWAY_HEIGHT};
 
 macro_rules! shader {
@@ -22,13 +24,17 @@ macro_rules! shader {
 
 static FIELDS: Material = Material::new("fields", shader!("fields"), &[]).shadowless();
 static BARS: Material = Material::new("bars", shader!("bars"), &["start", "end"]);
-static SPECKS: Material = Material::new("specks", shader!("specks"), &["place", "look"]);
-static VORTEX: Material = Material::new("vortex", shader!("vortex"), &[]).translucent();
-static DUST: Material = Material::new("dust", shader!("dust"), &["puff"]).translucent();
+static SPECKS: Material =
+    Material::new("specks", shader!("specks"), &["place", "look"]).two_sided();
+static VORTEX: Material = Material::new("vortex", shader!("vortex"), &["storm"]).translucent();
+static DUST: Material = Material::new("dust", shader!("dust"), &["storm", "puff"]).translucent();
 
-const CAMERA_DISTANCE: f32 = 60.0;
+/// Switches between the paint and the strain colours.
+pub(crate) const STRAIN_KEY: char = 'c';
 /// The height that the camera looks at, in metres.
 const CAMERA_AIM: f32 = 10.0;
+/// A funnel with more particles than this draws them smaller.
+const FULL_SIZE_PARTICLES: usize = 1000;
 const DUST_PUFFS: usize = 96;
 const INSTANCES_PER_TASK: usize = 8192;
 
@@ -39,7 +45,8 @@ struct BarInstance {
     start: Vec3,
     thickness: f32,
     end: Vec3,
-    grey: f32,
+    /// The grey level, or the strain.
+    shade: f32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -53,58 +60,85 @@ struct SpeckInstance {
     unused: Vec2,
 }
 
-/// The storm as the shaders' `params[0]` and `params[1]`.
-fn storm_params(clock: &Clock) -> [Vec4; 4] {
-    let Storm { centre, sway_phase, ramp } = Storm::at(clock.frame_time());
-    let shape = Vec4::new(SWAY, SWAY_HEIGHT, FUNNEL_HEIGHT, 0.0);
-    [centre.extend(sway_phase).extend(ramp), shape, Vec4::ZERO, Vec4::ZERO]
+/// A tornado as the shaders take it: x, z, the phase of its sway, and its strength up to 1.
+fn drawn(vortex: &Vortex, course: &Course, clock: &Clock) -> Vec4 {
+    let centre = course.previous.lerp(vortex.centre, clock.blend);
+    centre.extend(vortex.sway_phase).extend(vortex.strength.min(1.0))
 }
 
-pub(crate) fn follow_tornado(clock: Res<Clock>, mut canvas: ResMut<Canvas>) {
-    let centre = Storm::at(clock.frame_time()).centre;
-    let framing = &mut canvas.framing;
-    framing.focus = Vec3::new(centre.x, CAMERA_AIM, centre.y);
-    (framing.distance, framing.pitch, framing.floor) = (CAMERA_DISTANCE, 0.2, 0.5);
-
+pub(crate) fn follow_storm(
+    (scene, clock, grip): (Res<Scene>, Res<Clock>, Res<Grip>),
+    mut storms: Query<(&Vortex, &Course)>,
+    mut canvas: ResMut<Canvas>,
+) {
+    let distance = scene.view.distance;
     let air = &mut canvas.atmosphere;
     air.sun_direction = Vec3::new(-0.75, 0.42, 0.5);
     air.sun = Vec3::new(2.6, 1.9, 1.15);
     air.zenith = Vec3::new(0.05, 0.075, 0.12);
     air.horizon = Vec3::new(0.30, 0.33, 0.35);
     air.nadir = Vec3::new(0.13, 0.13, 0.09);
-    (air.clouds, air.visibility, air.shadow_radius) = (1.0, 700.0, 100.0);
+    (air.clouds, air.visibility, air.shadow_radius) = (1.0, 550.0 + 2.5 * distance, 1.6 * distance);
 
-    canvas.layer(&FIELDS, Mesh::square).show().params = storm_params(&clock);
+    for (vortex, course) in storms.iter().filter(|(_, course)| course.number == grip.storm) {
+        let storm = drawn(vortex, course, &clock);
+        canvas.layer(&FIELDS, Mesh::square).show().params[0] = storm;
+        let framing = &mut canvas.framing;
+        framing.focus = Vec3::new(storm.x, CAMERA_AIM, storm.y);
+        (framing.distance, framing.pitch, framing.floor) = (distance, 0.2, 0.5);
+    }
 }
 
+/// Whole regions are culled, which costs a box for each and nothing for each bar.
 pub(crate) fn extract_bars(
-    clock: Res<Clock>,
-    points: Res<Points>,
-    mut bars: Query<(&Bar, &Look)>,
+    (scene, clock, points): (Res<Scene>, Res<Clock>, Res<Points>),
+    mut inputs: EventReader<Input>,
+    mut toggled: Local<bool>,
+    mut bars: Grouped<Region, (&Bar, &Look)>,
     mut canvas: ResMut<Canvas>,
 ) {
+    *toggled ^= inputs.read().filter(|&&input| input == Input::Key(STRAIN_KEY)).count() % 2 == 1;
+    let (show_strain, sight) = (scene.view.strain ^ *toggled, canvas.sight());
     let layer = canvas.layer(&BARS, Mesh::cube);
-    bars.columns(|(bars, looks)| {
-        let rows = (layer.add_instances(bars.len()), bars, looks).into_par_iter();
-        rows.with_min_len(INSTANCES_PER_TASK).for_each(|(instance, bar, look)| {
-            let [start, end] = bar.ends.map(|end| points.blended(end, clock.blend));
-            *instance = BarInstance { start, thickness: look.size, end, grey: look.grey };
+    layer.params[0].x = show_strain.into();
+    let instance = |bar: &Bar, look: &Look| {
+        let [start, end] = bar.ends.map(|end| points.blended(end, clock.blend));
+        let shade = if show_strain { points.strain(bar) } else { look.grey };
+        BarInstance { start, thickness: look.size, end, shade }
+    };
+    bars.with(|regions| {
+        let in_sight = regions.into_par_iter().filter(|region| {
+            let (low, high) = points.groups[region.key().0 as usize].bounds();
+            sight.reaches(low, high)
+        });
+        let runs: Vec<_> =
+            in_sight.flat_map_iter(|mut region| region.runs().collect::<Vec<_>>()).collect();
+        let mut free = layer.add_instances(runs.iter().map(|(bars, _)| bars.len()).sum());
+        let tasks = runs
+            .into_iter()
+            .filter_map(|(bars, looks)| Some((free.split_off_mut(..bars.len())?, bars, looks)));
+        tasks.collect::<Vec<_>>().into_par_iter().for_each(|columns| {
+            let rows = columns.into_par_iter().with_min_len(INSTANCES_PER_TASK);
+            rows.for_each(|(slot, bar, look)| *slot = instance(bar, look));
         });
     });
 }
 
-pub(crate) fn extract_funnel(
+pub(crate) fn extract_funnels(
     clock: Res<Clock>,
+    mut storms: Query<(&Vortex, &Course)>,
     mut particles: Query<(&Particle, &Look)>,
     mut canvas: ResMut<Canvas>,
 ) {
-    let layer = canvas.layer(&SPECKS, Mesh::cube);
+    let crowding = particles.count() as f32 / (FULL_SIZE_PARTICLES * storms.count()) as f32;
+    let shrink = crowding.max(1.0).powf(-0.25);
+    let layer = canvas.layer(&SPECKS, Mesh::square);
     particles.columns(|(particles, looks)| {
         let rows = (layer.add_instances(particles.len()), particles, looks).into_par_iter();
         rows.with_min_len(INSTANCES_PER_TASK).for_each(|(instance, particle, look)| {
             *instance = SpeckInstance {
                 position: particle.previous.lerp(particle.position, clock.blend),
-                size: look.size,
+                size: look.size * shrink,
                 grey: look.grey,
                 variety: particle.orbit,
                 unused: Vec2::ZERO,
@@ -112,12 +146,18 @@ pub(crate) fn extract_funnel(
         });
     });
 
-    canvas.layer(&VORTEX, vortex_mesh).show().params = storm_params(&clock);
-    let dust = canvas.layer(&DUST, Mesh::square);
-    dust.params = storm_params(&clock);
-    for (number, puff) in dust.add_instances(DUST_PUFFS).iter_mut().enumerate() {
-        // Multiples of irrational numbers spread evenly; the shader animates each puff from them.
-        *puff = (Vec4::new(0.618_034, 0.754_878, 0.569_840, 0.414_214) * number as f32).fract();
+    let shape = Vec4::new(SWAY, SWAY_HEIGHT, FUNNEL_HEIGHT, 0.0);
+    for (vortex, course) in storms.iter() {
+        let storm = drawn(vortex, course, &clock);
+        let cloud = canvas.layer(&VORTEX, vortex_mesh);
+        (cloud.params[0], cloud.add_instances(1)[0]) = (shape, storm);
+        let dust = canvas.layer(&DUST, Mesh::square);
+        dust.params[0] = shape;
+        for (number, puff) in dust.add_instances(DUST_PUFFS).iter_mut().enumerate() {
+            // Multiples of irrational numbers spread evenly; the shader animates each puff from them.
+            let variety = Vec4::new(0.618_034, 0.754_878, 0.569_840, 0.414_214) * number as f32;
+            *puff = [storm, variety.fract()];
+        }
     }
 }
 

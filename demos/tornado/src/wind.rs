@@ -1,12 +1,10 @@
-//! The shape of the storm, and the constants that both kernels share.
-
-use std::f64::consts::TAU;
+//! The shape of a tornado, and the constants that both kernels share.
 
 use common::random::KeyedRng;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rand::Rng;
 
-use crate::components::Storm;
+use crate::components::Vortex;
 
 /// The speed that gravity adds in a step, in metres a step.
 pub(crate) const GRAVITY: f32 = 0.01;
@@ -14,22 +12,8 @@ pub(crate) const GRAVITY: f32 = 0.01;
 pub(crate) const SWAY: f32 = 3.0;
 /// Metres of height for each radian of the sway.
 pub(crate) const SWAY_HEIGHT: f32 = 5.0;
-/// The storm wanders within this distance of the origin, in metres.
-const PATH_SIZE: f64 = 30.0;
-/// Seconds for the wind to reach full strength.
-const RAMP_TIME: f64 = 10.0;
 
-impl Storm {
-    /// The storm `time` seconds in.
-    pub(crate) fn at(time: f64) -> Self {
-        let (x, z) = (libm::cos(time / 6.0), libm::sin(1.618 * time / 6.0));
-        Self {
-            centre: Vec2::new((PATH_SIZE * x) as f32, (PATH_SIZE * z) as f32),
-            sway_phase: (time / 4.0 % TAU) as f32,
-            ramp: (time / RAMP_TIME).min(1.0) as f32,
-        }
-    }
-
+impl Vortex {
     /// The horizontal distance from `point` to the axis, and the unit vector towards it (zero on
     /// the axis).
     pub(crate) fn towards_axis(&self, point: Vec3) -> (f32, Vec3) {

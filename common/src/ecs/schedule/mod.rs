@@ -61,6 +61,7 @@ impl Schedule {
     }
 
     /// Runs the systems of `stage` once, then applies their commands.
+    #[inline]
     pub fn run(
         &mut self,
         stage: Stage,
@@ -68,12 +69,14 @@ impl Schedule {
         resources: &mut Resources,
     ) -> Result<(), RunError> {
         let phases = &mut self.stages[stage as usize];
-        for up_to_barrier in phases.split_inclusive_mut(|phase| phase.ends_in_barrier) {
-            for phase in &mut *up_to_barrier {
-                phase.run(world, resources, self.timing)?;
-            }
-            for phase in up_to_barrier {
-                phase.apply_commands(world, resources)?;
+        let mut unapplied = 0;
+        for index in 0..phases.len() {
+            phases[index].run(world, resources, self.timing)?;
+            if phases[index].ends_in_barrier {
+                for phase in &mut phases[unapplied..index + 1] {
+                    phase.apply_commands(world, resources)?;
+                }
+                unapplied = index + 1;
             }
         }
         Ok(())

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use super::Stage;
 use super::graph::{self, Edge};
 use super::order::{Entry, Item, Node};
-use super::task::Task;
+use super::task::{Steps, Task};
 use super::timing::{Sample, Span, Stopwatch, SystemTiming, Timing};
 use crate::ecs::access::Borrow;
 use crate::ecs::param::Sources;
@@ -41,10 +41,10 @@ pub(super) struct Description {
 }
 
 /// What only the thread that runs a system touches.
-#[derive(Default)]
 struct Slot {
     task: Task,
-    stopwatch: Stopwatch,
+    /// Boxed, so that the plain loop strides over less memory.
+    stopwatch: Box<Stopwatch>,
     /// The followers that became ready when it finished. Kept to save the allocation.
     ready: Vec<usize>,
 }
@@ -92,7 +92,7 @@ impl Phase {
             .map(|(item, links)| {
                 let (description, task) = describe(item.node);
                 let ready = Vec::with_capacity(links.followers.len());
-                (description, Mutex::new(Slot { task, ready, ..Slot::default() }))
+                (description, Mutex::new(Slot { task, ready, stopwatch: Box::default() }))
             })
             .unzip();
         Self {
@@ -260,7 +260,7 @@ impl ParallelRun<'_> {
         loop {
             let slot = &mut *lock(&slots[index]);
             let start = Instant::now();
-            let outcome = catch_unwind(AssertUnwindSafe(|| slot.task.run(self.from).map(drop)));
+            let outcome = catch_unwind(AssertUnwindSafe(|| slot.task.run(self.from)));
             slot.stopwatch.record(start, Instant::now(), self.sample);
             if let Err(error) = RunError::check(&descriptions[index].name, outcome) {
                 let mut failure = lock(&self.failure);
@@ -288,12 +288,15 @@ fn describe(node: Node) -> (Description, Task) {
             let alone = (system.is_exclusive().then_some("exclusive"))
                 .or(system.on_main_thread.then_some("main thread"));
             let name = system.name.into();
-            (Description { name, borrows: system.borrows, is_gate: false, alone }, system.task)
+            (
+                Description { name, borrows: system.borrows, is_gate: false, alone },
+                system.task.into(),
+            )
         }
         Node::Gate(name) => {
             let gate =
                 Description { name: name.into(), borrows: Vec::new(), is_gate: true, alone: None };
-            (gate, Task::default())
+            (gate, Steps::default().into())
         }
         Node::Entry(Entry::Barrier) => unreachable!("barriers lie between phases"),
     }

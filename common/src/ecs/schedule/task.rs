@@ -11,8 +11,14 @@ use crate::ecs::system::{Recipe, Runnable};
 use crate::ecs::{Access, BuildError, Resources, SystemConfig, SystemError};
 
 /// The part of a system that runs.
+pub(super) enum Task {
+    /// Most systems are only this, and cost one call.
+    Plain(Box<dyn Runnable>),
+    Conditional(Box<Steps>),
+}
+
 #[derive(Default)]
-pub(super) struct Task {
+pub(super) struct Steps {
     /// The conditions and then the system, run until one gives `false`.
     steps: Vec<Box<dyn Runnable>>,
     exclusive: Option<ExclusiveBody>,
@@ -20,10 +26,9 @@ pub(super) struct Task {
     retired: bool,
 }
 
-impl Task {
+impl Steps {
     /// Runs all but an exclusive body, and says whether every condition held.
-    #[inline]
-    pub(super) fn run(&mut self, from: Sources<'_>) -> Result<bool, SystemError> {
+    fn run(&mut self, from: Sources<'_>) -> Result<bool, SystemError> {
         if self.retired {
             return Ok(false);
         }
@@ -36,8 +41,8 @@ impl Task {
         Ok(true)
     }
 
-    #[inline]
-    pub(super) fn run_alone(
+    #[inline(never)]
+    fn run_alone(
         &mut self,
         world: &mut World,
         resources: &mut Resources,
@@ -48,12 +53,47 @@ impl Task {
             _ => Ok(()),
         }
     }
+}
+
+impl From<Steps> for Task {
+    fn from(mut all: Steps) -> Self {
+        match all.steps.len() == 1 && all.exclusive.is_none() && !all.once {
+            true => Self::Plain(all.steps.remove(0)),
+            false => Self::Conditional(Box::new(all)),
+        }
+    }
+}
+
+impl Task {
+    pub(super) fn run(&mut self, from: Sources<'_>) -> Result<(), SystemError> {
+        match self {
+            Self::Plain(system) => system.run(from).map(drop),
+            Self::Conditional(steps) => steps.run(from).map(drop),
+        }
+    }
+
+    #[inline]
+    pub(super) fn run_alone(
+        &mut self,
+        world: &mut World,
+        resources: &mut Resources,
+    ) -> Result<(), SystemError> {
+        match self {
+            Self::Plain(system) => system.run(Sources { world, resources }).map(drop),
+            Self::Conditional(steps) => steps.run_alone(world, resources),
+        }
+    }
 
     pub(super) fn apply_commands(&mut self, world: &mut World, resources: &mut Resources) {
-        self.steps.iter_mut().for_each(|step| step.apply(world, resources));
-        if self.retired {
-            // Its event readers would otherwise hold back their queues for ever.
-            self.steps.clear();
+        match self {
+            Self::Plain(system) => system.apply(world, resources),
+            Self::Conditional(all) => {
+                all.steps.iter_mut().for_each(|step| step.apply(world, resources));
+                if all.retired {
+                    // Its event readers would otherwise hold back their queues for ever.
+                    all.steps.clear();
+                }
+            }
         }
     }
 }
@@ -61,7 +101,7 @@ impl Task {
 /// A system that has been set up, with all that planning needs to know of it.
 pub(super) struct Prepared {
     pub(super) name: String,
-    pub(super) task: Task,
+    pub(super) task: Steps,
     pub(super) groups: Vec<String>,
     pub(super) before: Vec<String>,
     pub(super) after: Vec<String>,
@@ -84,7 +124,7 @@ impl Prepared {
         };
         let mut prepared = Self {
             name,
-            task: Task { exclusive, once, ..Task::default() },
+            task: Steps { exclusive, once, ..Steps::default() },
             groups,
             before,
             after,

@@ -33,7 +33,7 @@ fn pairs(positions: &[Vec3], rule: &Bars) -> Result<Vec<[u32; 2]>, Invalid> {
             (total.fetch_add(count, Relaxed) + count <= rule.max_count.into()).then_some(())
         })
     });
-    counted.ok_or_else(|| too_many(rule.max_count))?;
+    counted.ok_or_else(|| too_many_bars(rule.max_count))?;
 
     let mut pairs: Vec<[u32; 2]> = (grid.cells())
         .flat_map_iter(|cell| {
@@ -45,7 +45,7 @@ fn pairs(positions: &[Vec3], rule: &Bars) -> Result<Vec<[u32; 2]>, Invalid> {
     Ok(pairs)
 }
 
-fn too_many(limit: u32) -> Invalid {
+pub(super) fn too_many_bars(limit: u32) -> Invalid {
     let cause = format!(
         "the scene has more than {limit} bars; spread the towers and debris out, lower \
          bars.max_length, or raise the limit with --set bars.max_count=N"

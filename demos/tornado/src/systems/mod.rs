@@ -6,4 +6,5 @@ pub(crate) mod plan;
 pub(crate) mod reference;
 pub(crate) mod regions;
 pub(crate) mod spawn;
+pub(crate) mod storms;
 pub(crate) mod tuned;

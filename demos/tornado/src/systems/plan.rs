@@ -1,11 +1,16 @@
 //! Puts the towers, the debris and the scene's structures on the blueprint.
 
+use std::collections::HashMap;
+
 use common::ecs::{Res, ResMut};
 use common::random::KeyedRng;
+use common::scene::Invalid;
 use glam::Vec3;
 use rand::RngExt;
 
-use crate::blueprint::Blueprint;
+use super::find_bars::too_many_bars;
+use crate::blueprint::{Blueprint, Truss};
+use crate::mesh_truss;
 use crate::scene::{Scene, Structure};
 
 fn site(rng: &mut KeyedRng, spread: f32) -> Vec3 {
@@ -39,11 +44,33 @@ pub(crate) fn plan_debris(scene: Res<Scene>, mut blueprint: ResMut<Blueprint>) {
 }
 
 /// Runs after the bars are found, so that a structure has only those it lists.
-pub(crate) fn plan_structures(scene: Res<Scene>, mut blueprint: ResMut<Blueprint>) {
-    for Structure::Truss { points, anchors, bars } in &scene.structures {
-        let first = blueprint.positions.len() as u32;
-        points.iter().for_each(|&point| blueprint.add_point(point, false));
-        anchors.iter().for_each(|&anchor| blueprint.anchored[(first + anchor) as usize] = true);
-        blueprint.bars.extend(bars.iter().map(|&(a, b)| [first + a, first + b]));
+pub(crate) fn plan_structures(
+    scene: Res<Scene>,
+    mut blueprint: ResMut<Blueprint>,
+) -> Result<(), Invalid> {
+    // A scene often places one mesh many times.
+    let mut meshes = HashMap::new();
+    for (index, structure) in scene.structures.iter().enumerate() {
+        let fault = |cause: String| Invalid::new(format!("structures.{index}.path"), cause);
+        match structure.clone() {
+            Structure::Truss { points, anchors, bars, strength } => {
+                blueprint.add_truss(&Truss { points, anchors, bars }, strength);
+            }
+            Structure::Mesh { path, position, scale, height, bracing, strength } => {
+                let mesh = meshes.entry(path).or_insert_with_key(|path| mesh_truss::load(path));
+                let mesh = mesh.as_ref().map_err(|error| fault(error.to_string()))?;
+                let mut truss = mesh_truss::truss(mesh, position, scale, height).map_err(fault)?;
+                mesh_truss::brace(
+                    &mut truss,
+                    bracing,
+                    &mut KeyedRng::new(scene.seed, "braces", index as u64),
+                );
+                blueprint.add_truss(&truss, strength);
+            }
+        }
+        if blueprint.bars.len() > scene.bars.max_count as usize {
+            return Err(too_many_bars(scene.bars.max_count));
+        }
     }
+    Ok(())
 }

@@ -1,13 +1,14 @@
 //! The model, written plainly: wind on each point, then each bar in turn.
 
 use common::app::Clock;
-use common::ecs::{Grouped, NotSingle, Query, Res, ResMut};
+use common::ecs::{Grouped, Res, ResMut};
 use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 
-use crate::components::{Bar, Region, Storm};
+use crate::components::{Bar, Region, Vortex};
 use crate::points::{PointGroup, Points, is_anchor};
 use crate::scene::Scene;
+use crate::systems::storms::Vortices;
 use crate::wind::{GRAVITY, Gusts, swirl};
 
 /// A cluster with fewer points than this is not split between threads.
@@ -16,10 +17,9 @@ const POINTS_PER_TASK: usize = 2048;
 pub(crate) fn blow_points(
     scene: Res<Scene>,
     clock: Res<Clock>,
-    mut storm: Query<&Storm>,
+    vortices: Res<Vortices>,
     mut points: ResMut<Points>,
-) -> Result<(), NotSingle> {
-    let storm = storm.single()?;
+) {
     let gusts = Gusts::new(scene.seed, clock.step, scene.tornado.gust);
     points.groups.par_iter_mut().for_each(|PointGroup { now, before, numbers, .. }| {
         let cluster = (now, before, &*numbers).into_par_iter().with_min_len(POINTS_PER_TASK);
@@ -27,23 +27,24 @@ pub(crate) fn blow_points(
             if !is_anchor(*now) {
                 let position;
                 (position, *before) =
-                    blow(now.truncate(), *before, gusts.at(number), storm, &scene);
+                    blow(now.truncate(), *before, gusts.at(number), &vortices.0, &scene);
                 *now = position.extend(now.w);
             }
         });
     });
-    Ok(())
 }
 
 /// One Verlet step. Returns the new position and the new previous position.
-fn blow(now: Vec3, before: Vec3, gust: f32, storm: &Storm, scene: &Scene) -> (Vec3, Vec3) {
+fn blow(now: Vec3, before: Vec3, gust: f32, vortices: &[Vortex], scene: &Scene) -> (Vec3, Vec3) {
     let (wind, bars) = (&scene.tornado, &scene.bars);
     let mut velocity = now - before - GRAVITY * Vec3::Y;
-    let (distance, inward) = storm.towards_axis(now);
-    if distance < wind.reach {
-        let force = (1.0 - distance / wind.reach) * storm.ramp * wind.force * gust;
-        let suction = wind.inward_force * (1.0 - now.y / wind.height).clamp(0.0, 1.0);
-        velocity += force * (swirl(inward) + suction * inward + wind.up_force * Vec3::Y);
+    for vortex in vortices {
+        let (distance, inward) = vortex.towards_axis(now);
+        if distance < wind.reach {
+            let force = (1.0 - distance / wind.reach) * vortex.strength * wind.force * gust;
+            let suction = wind.inward_force * (1.0 - now.y / wind.height).clamp(0.0, 1.0);
+            velocity += force * (swirl(inward) + suction * inward + wind.up_force * Vec3::Y);
+        }
     }
     let next = now + velocity * (1.0 - bars.damping);
     if next.y < 0.0 {
@@ -66,17 +67,20 @@ pub(crate) fn solve_bars(
             .filter_map(|bars| Some((groups.find(|(region, _)| *region == bars.key().0)?.1, bars)))
             .collect();
         tasks.into_par_iter().for_each(|(points, mut bars)| {
-            bars.runs().flatten().for_each(|bar| solve(bar, points, scene.bars.break_resistance));
+            let mut runs: Vec<&mut [Bar]> = bars.runs().collect();
+            for _ in 0..scene.bars.iterations {
+                runs.iter_mut().flat_map(|run| run.iter_mut()).for_each(|bar| solve(bar, points));
+            }
         });
     });
 }
 
-fn solve(bar: &mut Bar, points: &mut PointGroup, break_resistance: f32) {
+fn solve(bar: &mut Bar, points: &mut PointGroup) {
     let [a, b] = bar.ends.map(|end| end.index as usize);
     let stretch;
     ([points.now[a], points.now[b]], stretch) =
         relax(points.now[a], points.now[b], bar.rest_length);
-    if stretch.abs() > break_resistance {
+    if stretch.abs() > bar.break_resistance {
         for end in bar.ends.iter_mut().rev() {
             if let Some(index) = points.tear(end.index) {
                 end.index = index;

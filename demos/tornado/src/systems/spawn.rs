@@ -21,14 +21,21 @@ pub(crate) fn spawn_bars(
 ) {
     let blueprint = std::mem::take(&mut *blueprint);
     let places = store_points(&blueprint, &mut points);
+    for bar in &blueprint.bars {
+        let [a, b] = bar.map(|point| point as usize);
+        let longest = &mut points.groups[places[a].group as usize].longest_bar;
+        *longest = longest.max(blueprint.positions[a].distance(blueprint.positions[b]));
+    }
     let mut order: Vec<u32> = (0..blueprint.bars.len() as u32).collect();
     order.par_sort_by_key(|&number| blueprint.groups[blueprint.bars[number as usize][0] as usize]);
 
-    let seed = scene.seed;
+    let (seed, resistance) = (scene.seed, scene.bars.break_resistance);
     commands.spawn_batch(order.into_iter().map(move |number| {
         let [a, b] = blueprint.bars[number as usize].map(|point| point as usize);
         let span = blueprint.positions[b] - blueprint.positions[a];
-        let bar = Bar { ends: [places[a], places[b]], rest_length: span.length() };
+        let break_resistance = resistance * blueprint.strength(number as usize);
+        let bar =
+            Bar { ends: [places[a], places[b]], rest_length: span.length(), break_resistance };
         (bar, Region(places[a].group), BarNumber(number), look(seed, number, span))
     }));
 }

@@ -3,22 +3,23 @@
 use std::f32::consts::TAU;
 
 use common::app::Clock;
-use common::ecs::{NotSingle, Query, Res, ResMut};
+use common::ecs::{Res, ResMut};
 use common::simd::{LANES, SimdLevel, Vec3x8, padded};
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x8, u32x8};
 use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 
-use crate::components::Storm;
+use crate::components::Vortex;
 use crate::points::{PointGroup, Points};
 use crate::scene::{Bars, Scene, Tornado};
+use crate::systems::storms::Vortices;
 use crate::wind::{GRAVITY, Gusts, SWAY, SWAY_HEIGHT};
 
 /// All that is the same for every point in a step.
 #[derive(Clone, Copy)]
-struct Weather {
-    storm: Storm,
+struct Weather<'a> {
+    vortices: &'a [Vortex],
     wind: Tornado,
     bars: Bars,
     gusts: Gusts,
@@ -28,15 +29,14 @@ pub(crate) fn blow_points(
     scene: Res<Scene>,
     clock: Res<Clock>,
     simd: Res<SimdLevel>,
-    mut storm: Query<&Storm>,
+    vortices: Res<Vortices>,
     mut points: ResMut<Points>,
-) -> Result<(), NotSingle> {
+) {
     let gusts = Gusts::new(scene.seed, clock.step, scene.tornado.gust);
-    let weather = Weather { storm: *storm.single()?, wind: scene.tornado, bars: scene.bars, gusts };
+    let weather = Weather { vortices: &vortices.0, wind: scene.tornado, bars: scene.bars, gusts };
     points.groups.par_iter_mut().with_max_len(1).for_each(|tile| {
         dispatch!(simd.level(), simd => blow_tile(simd, tile, weather));
     });
-    Ok(())
 }
 
 #[inline(always)]
@@ -65,11 +65,13 @@ fn blow_batch<S: Simd>(
     let mut velocity = now - Vec3x8::load(simd, before_rows);
     velocity.y -= GRAVITY;
 
-    // Most of a large town is out of reach, wherever the axis sways to.
-    let (dx, dz) = (now.x - weather.storm.centre.x, now.z - weather.storm.centre.y);
-    let furthest = weather.wind.reach + SWAY;
-    if (dx * dx + dz * dz).simd_lt(furthest * furthest).any_true() {
-        velocity = velocity + wind(simd, now, numbers, weather);
+    for vortex in weather.vortices {
+        // Most of a large town is out of reach, wherever the axis sways to.
+        let (dx, dz) = (now.x - vortex.centre.x, now.z - vortex.centre.y);
+        let furthest = weather.wind.reach + SWAY;
+        if (dx * dx + dz * dz).simd_lt(furthest * furthest).any_true() {
+            velocity = velocity + wind(simd, now, numbers, vortex, weather);
+        }
     }
 
     let free = mobility.simd_gt(0.0);
@@ -84,17 +86,23 @@ fn blow_batch<S: Simd>(
 
 /// The speed that the wind adds.
 #[inline(always)]
-fn wind<S: Simd>(simd: S, at: Vec3x8<S>, numbers: &[u32; LANES], weather: &Weather) -> Vec3x8<S> {
-    let Weather { storm, wind, .. } = weather;
+fn wind<S: Simd>(
+    simd: S,
+    at: Vec3x8<S>,
+    numbers: &[u32; LANES],
+    vortex: &Vortex,
+    weather: &Weather,
+) -> Vec3x8<S> {
+    let wind = &weather.wind;
     let zero = f32x8::splat(simd, 0.0);
-    let sway = sin_turns(at.y * (1.0 / (SWAY_HEIGHT * TAU)) + storm.sway_phase / TAU) * SWAY;
-    let (dx, dz) = (sway + storm.centre.x - at.x, -at.z + storm.centre.y);
+    let sway = sin_turns(at.y * (1.0 / (SWAY_HEIGHT * TAU)) + vortex.sway_phase / TAU) * SWAY;
+    let (dx, dz) = (sway + vortex.centre.x - at.x, -at.z + vortex.centre.y);
     let distance = (dx * dx + dz * dz).sqrt();
     let scale = distance.simd_gt(0.0).select(distance.recip(), zero);
     let (inward_x, inward_z) = (dx * scale, dz * scale);
 
     let falloff = distance.simd_lt(wind.reach).select(-distance * wind.reach.recip() + 1.0, zero);
-    let force = falloff * (storm.ramp * wind.force) * gusts(simd, numbers, weather.gusts);
+    let force = falloff * (vortex.strength * wind.force) * gusts(simd, numbers, weather.gusts);
     let suction = (-at.y * wind.height.recip() + 1.0).max(0.0).min(1.0) * wind.inward_force;
     let lift = f32x8::splat(simd, wind.up_force);
     Vec3x8 { x: suction * inward_x - inward_z, y: lift, z: suction * inward_z + inward_x } * force

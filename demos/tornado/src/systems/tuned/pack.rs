@@ -1,27 +1,20 @@
 //! Lays the bars out in the order that the kernel takes them.
 
-use common::ecs::{Grouped, Query, Res, ResMut};
-use common::simd::LANES;
+use common::ecs::{Group, Grouped, Query, Res, ResMut};
 use hecs::Entity;
 use rayon::prelude::*;
 
+use super::batch::{BATCH_SIZE, Batch};
 use crate::components::{Bar, BarNumber, Region};
 use crate::points::{PointRef, Points};
-
-/// Eight bars of one tile that share no point. A short batch repeats its last bar, whose lanes
-/// then compute and store the same values.
-#[repr(align(32))]
-pub(super) struct Batch {
-    /// The first ends and the second ends, as indices in the tile.
-    pub(super) ends: [[u32; LANES]; 2],
-    pub(super) rest_lengths: [f32; LANES],
-}
 
 #[derive(Default)]
 pub(super) struct Tile {
     pub(super) batches: Vec<Batch>,
-    /// Each lane's bar. Only a tear needs it, so it stays out of the hot loop's way.
-    pub(super) numbers: Vec<[u32; LANES]>,
+    /// Each lane's bar and break resistance. Only a tear needs them, so they are stored apart.
+    pub(super) tearing: Vec<[(BarNumber, f32); BATCH_SIZE]>,
+    /// The least of those resistances.
+    pub(super) weakest: f32,
     /// This step's tears: the bar, which end, and its new index.
     pub(super) tears: Vec<(BarNumber, usize, u32)>,
 }
@@ -51,7 +44,7 @@ pub(crate) fn pack_bars(
     }
 
     let regions: Vec<(usize, Tile, Vec<Numbered>)> = bars.with(|regions| {
-        let pack = |mut region: common::ecs::Group<Region, (&BarNumber, &Bar)>| {
+        let pack = |mut region: Group<Region, (&BarNumber, &Bar)>| {
             let group = region.key().0 as usize;
             let bars = region
                 .runs()
@@ -81,21 +74,17 @@ fn pack_tile(bars: impl Iterator<Item = Numbered>, point_count: usize) -> (Tile,
     let (colours, rest) = colour(inside, point_count, |end| end.index);
     seams.extend(rest);
 
-    let lanes = || {
-        let batches = colours.iter().flat_map(|colour| colour.chunks(LANES));
-        batches.map(|bars| std::array::from_fn(|lane| bars[lane.min(bars.len() - 1)]))
-    };
-    let batch = |lanes: [Numbered; LANES]| Batch {
-        ends: [0, 1].map(|end| lanes.map(|(_, bar)| bar.ends[end].index)),
-        rest_lengths: lanes.map(|(_, bar)| bar.rest_length),
-    };
-    let mut tile = Tile {
-        batches: lanes().map(batch).collect(),
-        numbers: lanes().map(|lanes| lanes.map(|(number, _)| number.0)).collect(),
-        tears: Vec::new(),
-    };
-    tile.batches.shrink_to_fit();
-    tile.numbers.shrink_to_fit();
+    let count = colours.iter().map(|colour| colour.len().div_ceil(BATCH_SIZE)).sum();
+    let (batches, tearing) = (Vec::with_capacity(count), Vec::with_capacity(count));
+    let mut tile = Tile { batches, tearing, weakest: f32::INFINITY, tears: Vec::new() };
+    for bars in colours.iter().flat_map(|colour| colour.chunks(BATCH_SIZE)) {
+        let lanes: [Numbered; BATCH_SIZE] =
+            std::array::from_fn(|lane| bars[lane.min(bars.len() - 1)]);
+        tile.batches.push(Batch::new(&lanes.map(|(_, bar)| bar)));
+        tile.tearing.push(lanes.map(|(number, bar)| (number, bar.break_resistance)));
+        tile.weakest =
+            bars.iter().fold(tile.weakest, |least, (_, bar)| least.min(bar.break_resistance));
+    }
     (tile, seams)
 }
 

@@ -3,8 +3,8 @@
 use glam::camera::rh::{proj::opengl, view::look_at_mat4};
 use glam::{Mat4, Vec2, Vec3};
 
+use super::Framing;
 use crate::app::Ray;
-use crate::canvas::Framing;
 
 const FIELD_OF_VIEW: f32 = 50.0 * std::f32::consts::PI / 180.0;
 /// Just short of straight up or down, where "up" has no meaning.
@@ -17,15 +17,15 @@ const MOST_NOTCHES: f32 = 36.0;
 
 /// Drags are in window heights, with y down.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Motion {
+pub(crate) enum Motion {
     Orbit(Vec2),
     Pan(Vec2),
     Zoom(f32),
     Reset,
 }
 
-#[derive(Default)]
-pub(super) struct Camera {
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Camera {
     yaw: f32,
     pitch: f32,
     notches: f32,
@@ -35,18 +35,18 @@ pub(super) struct Camera {
 }
 
 /// The camera of one frame.
-pub(super) struct View {
-    pub(super) eye: Vec3,
-    pub(super) focus: Vec3,
-    pub(super) right: Vec3,
-    pub(super) up: Vec3,
-    pub(super) world_to_clip: Mat4,
+pub(crate) struct View {
+    pub(crate) eye: Vec3,
+    pub(crate) focus: Vec3,
+    pub(crate) right: Vec3,
+    pub(crate) up: Vec3,
+    pub(crate) world_to_clip: Mat4,
     /// The window, in the units of the mouse position.
-    pub(super) size: Vec2,
+    pub(crate) size: Vec2,
 }
 
 impl Camera {
-    pub(super) fn apply(&mut self, motion: Motion) {
+    pub(crate) fn apply(&mut self, motion: Motion) {
         match motion {
             Motion::Orbit(drag) => {
                 self.yaw -= drag.x * ORBIT_RATE;
@@ -66,7 +66,7 @@ impl Camera {
         }
     }
 
-    pub(super) fn view(&mut self, framing: &Framing, size: Vec2) -> View {
+    pub(crate) fn view(&mut self, framing: &Framing, size: Vec2) -> View {
         self.framing = *framing;
         let distance = framing.distance * ZOOM_PER_NOTCH.powf(self.notches);
         let yaw = framing.yaw + self.yaw;
@@ -93,13 +93,13 @@ impl Camera {
 
 impl View {
     /// The view direction, and the offsets from it to the middles of the right and top edges.
-    pub(super) fn frustum_axes(&self) -> [Vec3; 3] {
+    pub(crate) fn frustum_axes(&self) -> [Vec3; 3] {
         let half_height = (FIELD_OF_VIEW / 2.0).tan();
         let half_width = half_height * self.size.x / self.size.y;
         [self.up.cross(self.right), self.right * half_width, self.up * half_height]
     }
 
-    pub(super) fn ray_through(&self, pixel: Vec2) -> Ray {
+    pub(crate) fn ray_through(&self, pixel: Vec2) -> Ray {
         let [forward, right, up] = self.frustum_axes();
         let centred = pixel / self.size * 2.0 - 1.0;
         Ray {

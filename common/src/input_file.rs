@@ -1,12 +1,31 @@
-//! Text as editors and Windows tools save it.
+//! Reads users' files: with a limit on their size, and as editors and Windows tools save them.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+/// A file's bytes, unless there are more than `limit`.
+pub(crate) fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let file = std::fs::File::open(path)?;
+    let mut bytes = Vec::new();
+    // A pipe has no length, so the reading is limited as well.
+    if file.metadata()?.len() > limit
+        || file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit
+    {
+        return Err(io::Error::other(format!(
+            "it is larger than the limit of {} MiB",
+            limit >> 20
+        )));
+    }
+    Ok(bytes)
+}
 
 /// Reads UTF-8 or UTF-16, with or without a byte-order mark, and anything else as Latin-1.
-pub(super) fn decode(bytes: &[u8]) -> String {
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
     match bytes {
-        [0xef, 0xbb, 0xbf, rest @ ..] => decode(rest),
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        // A scene starts with an ASCII character, so a zero byte there can only be UTF-16.
+        // These files start with an ASCII character, so a zero byte there can only be UTF-16.
         [1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes),
         [0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
         _ => match std::str::from_utf8(bytes) {

@@ -1,0 +1,63 @@
+//! Tells per-frame systems what they need not draw.
+
+use glam::{Vec3, Vec4};
+
+use super::Atmosphere;
+use super::camera::View;
+
+/// The space whose contents can be seen, or can cast a shadow that is seen.
+#[derive(Clone, Copy, Debug)]
+pub struct Sight {
+    /// The four sides of the view. Each is positive inside.
+    sides: [Vec4; 4],
+    towards_sun: Vec3,
+    focus: Vec3,
+    shadow_radius: f32,
+}
+
+impl Sight {
+    pub(super) fn new(view: &View, air: &Atmosphere) -> Self {
+        let [x, y, w] = [0, 1, 3].map(|row| view.world_to_clip.row(row));
+        Self {
+            sides: [w + x, w - x, w + y, w - y],
+            towards_sun: air.sun_direction.normalize_or(Vec3::Y),
+            focus: view.focus,
+            shadow_radius: air.shadow_radius,
+        }
+    }
+
+    /// False only if nothing in the box from `low` to `high` can change the picture.
+    pub fn reaches(&self, low: Vec3, high: Vec3) -> bool {
+        // The shadow map is a box of 2 × 2 × 4 radii, which lies within √6 radii of its centre.
+        let casts = self.focus.clamp(low, high).distance(self.focus) < 2.45 * self.shadow_radius;
+        let longest_shadow = -self.towards_sun * if casts { 4.0 * self.shadow_radius } else { 0.0 };
+        self.sides.iter().all(|side| {
+            let normal = side.truncate();
+            let innermost = Vec3::select(normal.cmpgt(Vec3::ZERO), high, low);
+            normal.dot(innermost) + side.w + normal.dot(longest_shadow).max(0.0) >= 0.0
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::canvas::Canvas;
+
+    #[test]
+    fn it_keeps_what_is_in_view_or_shades_it_and_nothing_else() {
+        let mut canvas = Canvas::default();
+        canvas.framing.pitch = 0.0;
+        canvas.atmosphere.sun_direction = Vec3::X;
+        let reaches = |canvas: &Canvas, x, z| {
+            let centre = Vec3::new(x, 0.0, z);
+            canvas.sight().reaches(centre - 0.1, centre + 0.1)
+        };
+        // The eye is at z = 20, and sees 16.6 m to each side of the origin.
+        assert!(reaches(&canvas, 16.0, 0.0) && reaches(&canvas, 0.0, -900.0));
+        assert!(reaches(&canvas, 30.0, 0.0), "its shadow falls across the view");
+        assert!(!reaches(&canvas, -18.0, 0.0) && !reaches(&canvas, 0.0, 90.0));
+        canvas.atmosphere.shadow_radius = 0.0;
+        assert!(!reaches(&canvas, 18.0, 0.0));
+    }
+}

@@ -1,0 +1,193 @@
+//! glTF and GLB: the triangles and lines of the default scene, with node transforms applied.
+//!
+//! The gltf crate trusts a file's counts and offsets, so they are checked here before it reads.
+
+use std::path::Path;
+
+use ::gltf::accessor::{DataType, Dimensions};
+use ::gltf::buffer::{Source, View};
+use ::gltf::mesh::Mode;
+use ::gltf::{Accessor, Buffer, Document, Gltf, Primitive, Semantic};
+use base64::Engine;
+use glam::{DMat4, Mat4, Vec3};
+
+use super::{MAX_ELEMENTS, MAX_FILE_SIZE, MeshFile, Parsed};
+use crate::input_file;
+
+pub(super) fn parse(bytes: &[u8], folder: &Path, mesh: &mut MeshFile) -> Parsed {
+    let (document, mut blob) = open(bytes)?;
+    let load = |buffer: Buffer| {
+        load_buffer(&buffer, &mut blob, folder)
+            .map_err(|cause| format!("buffer {}: {cause}", buffer.index()))
+    };
+    let buffers = document.buffers().map(load).collect::<Parsed<Vec<_>>>()?;
+
+    let scene = document.default_scene().or(document.scenes().next()).ok_or("it has no scene")?;
+    let mut pending: Vec<_> = scene.nodes().map(|node| (node, DMat4::IDENTITY)).collect();
+    pending.reverse();
+    let mut visited = vec![false; document.nodes().len()];
+    while let Some((node, parent)) = pending.pop() {
+        if std::mem::replace(&mut visited[node.index()], true) {
+            return Err(format!(
+                "node {}: it is its own ancestor, or has two parents",
+                node.index()
+            ));
+        }
+        let transform = parent * Mat4::from_cols_array_2d(&node.transform().matrix()).as_dmat4();
+        for primitive in node.mesh().iter().flat_map(|shape| shape.primitives()) {
+            add_primitive(&primitive, transform, &buffers, mesh).map_err(|cause| {
+                format!("node {}, primitive {}: {cause}", node.index(), primitive.index())
+            })?;
+        }
+        let first_child = pending.len();
+        pending.extend(node.children().map(|child| (child, transform)));
+        pending[first_child..].reverse();
+    }
+    Ok(())
+}
+
+fn open(bytes: &[u8]) -> Parsed<(Document, Option<Vec<u8>>)> {
+    let parsed = match bytes.strip_prefix(b"glTF").map(|rest| rest.get(4..8)) {
+        None => Gltf::from_slice_without_validation(input_file::decode(bytes).as_bytes()),
+        Some(Some(length)) if length == (bytes.len() as u32).to_le_bytes() => {
+            Gltf::from_slice_without_validation(bytes)
+        }
+        Some(_) => {
+            return Err(format!(
+                "byte {}: the file is not as long as its header says",
+                bytes.len()
+            ));
+        }
+    };
+    let Gltf { document, blob } = parsed.map_err(|error| error.to_string())?;
+    let mut json = document.into_json();
+    // Only these two kinds of extension change geometry.
+    if let Some(name) = json
+        .extensions_required
+        .iter()
+        .find(|name| name.contains("compression") || name.contains("quantization"))
+    {
+        return Err(format!("it needs the extension {name}; export it without compression"));
+    }
+    // What is not read need not be valid.
+    json.extensions_required.clear();
+    json.textures.clear();
+    json.materials.clear();
+    for (number, shape) in json.meshes.iter_mut().enumerate() {
+        for primitive in &mut shape.primitives {
+            primitive.material = None;
+            if let Some(lost) =
+                primitive.attributes.values().find(|index| index.value() >= json.accessors.len())
+            {
+                return Err(format!("mesh {number}: there is no accessor {lost}"));
+            }
+        }
+    }
+    Ok((Document::from_json(json).map_err(|error| error.to_string())?, blob))
+}
+
+fn load_buffer(buffer: &Buffer, blob: &mut Option<Vec<u8>>, folder: &Path) -> Parsed<Vec<u8>> {
+    let Source::Uri(uri) = buffer.source() else {
+        return blob.take().ok_or_else(|| "its binary chunk is missing".to_owned());
+    };
+    if let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,"))
+    {
+        return base64::engine::general_purpose::STANDARD
+            .decode(data)
+            .map_err(|error| error.to_string());
+    }
+    let name = urlencoding::decode(uri).map_err(|error| error.to_string())?;
+    if name.contains(':') || name.starts_with(['/', '\\']) {
+        return Err(format!("`{uri:.80}` is not a file beside the glTF, and is not fetched"));
+    }
+    input_file::read(&folder.join(&*name), MAX_FILE_SIZE)
+        .map_err(|error| format!("cannot read {name}: {error}"))
+}
+
+fn add_primitive(
+    primitive: &Primitive,
+    transform: DMat4,
+    buffers: &[Vec<u8>],
+    mesh: &mut MeshFile,
+) -> Parsed {
+    let Some(positions) = primitive.get(&Semantic::Positions) else { return Ok(()) };
+    check_accessor(&positions, Dimensions::Vec3, &[DataType::F32], buffers)?;
+    if let Some(indices) = primitive.indices() {
+        check_accessor(
+            &indices,
+            Dimensions::Scalar,
+            &[DataType::U8, DataType::U16, DataType::U32],
+            buffers,
+        )?;
+    }
+    let reader = primitive.reader(|buffer| buffers.get(buffer.index()).map(Vec::as_slice));
+    let first = mesh.positions.len() as u32;
+    for position in reader.read_positions().ok_or("its positions have no data")? {
+        mesh.add_vertex(transform.transform_point3(Vec3::from(position).as_dvec3()))?;
+    }
+    let count = mesh.positions.len() as u32 - first;
+    let mut indices: Vec<u32> = match primitive.indices() {
+        Some(_) => reader.read_indices().ok_or("its indices have no data")?.into_u32().collect(),
+        None => (0..count).collect(),
+    };
+    if let Some(lost) = indices.iter().find(|&&index| index >= count) {
+        return Err(format!("there is no vertex {lost}; it has {count}"));
+    }
+    indices.iter_mut().for_each(|index| *index += first);
+
+    // A mirror turns triangles inside out.
+    let mirrored = transform.determinant() < 0.0;
+    let mut triangle = |[a, b, c]: [u32; 3], flipped: bool| {
+        mesh.add_face(&if flipped == mirrored { [a, b, c] } else { [a, c, b] })
+    };
+    let mut triples = indices.windows(3).enumerate();
+    match primitive.mode() {
+        Mode::Triangles => {
+            indices.as_chunks().0.iter().try_for_each(|&corners| triangle(corners, false))
+        }
+        Mode::TriangleStrip => {
+            triples.try_for_each(|(n, at)| triangle([at[0], at[1], at[2]], n % 2 == 1))
+        }
+        Mode::TriangleFan => {
+            triples.try_for_each(|(_, at)| triangle([indices[0], at[1], at[2]], false))
+        }
+        Mode::Lines => indices.chunks_exact(2).try_for_each(|ends| mesh.add_polyline(ends)),
+        Mode::LineStrip => mesh.add_polyline(&indices),
+        Mode::LineLoop => mesh.add_polyline(&[&indices, &indices[..indices.len().min(1)]].concat()),
+        Mode::Points => Ok(()),
+    }
+}
+
+fn check_accessor(
+    accessor: &Accessor,
+    shape: Dimensions,
+    types: &[DataType],
+    buffers: &[Vec<u8>],
+) -> Parsed {
+    let fits = |view: View, offset: usize, count: usize, size: usize| {
+        let stride = view.stride().unwrap_or(size);
+        let end =
+            || offset.checked_add(stride.checked_mul(count.checked_sub(1)?)?)?.checked_add(size);
+        let view_end = view.offset().checked_add(view.length());
+        stride >= size
+            && end().is_some_and(|end| end <= view.length())
+            && view_end.is_some_and(|end| end <= buffers[view.buffer().index()].len())
+    };
+    let (count, size) = (accessor.count(), accessor.size());
+    let dense_fits = accessor.view().is_none_or(|view| fits(view, accessor.offset(), count, size));
+    let sparse_fits = accessor.sparse().is_none_or(|sparse| {
+        let (indices, values) = (sparse.indices(), sparse.values());
+        fits(indices.view(), indices.offset(), sparse.count(), indices.index_type().size())
+            && fits(values.view(), values.offset(), sparse.count(), size)
+    });
+    let fault = if accessor.dimensions() != shape || !types.contains(&accessor.data_type()) {
+        "has the wrong type"
+    } else if !(1..=MAX_ELEMENTS).contains(&count) {
+        "has no items, or too many"
+    } else if !(dense_fits && sparse_fits) {
+        "reaches outside its buffer"
+    } else {
+        return Ok(());
+    };
+    Err(format!("accessor {} {fault}", accessor.index()))
+}

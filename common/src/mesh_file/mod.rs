@@ -1,0 +1,140 @@
+//! The geometry in OBJ, glTF, GLB and STL files.
+//!
+//! ```
+//! use common::mesh_file::MeshFile;
+//!
+//! let mesh = MeshFile::from_bytes("flag.obj", b"v 0 0 0\nv 0 2 0\nv 1 2 0\nf 1 2 3\nl 1 2")?;
+//! assert_eq!(mesh.faces().collect::<Vec<_>>(), [[0, 1, 2]]);
+//!
+//! let error = MeshFile::from_bytes("flag.obj", b"v 0 0 0\nl 1 2").unwrap_err();
+//! assert_eq!(error.to_string(), "flag.obj: line 2: there is no vertex 2; the file has 1");
+//! # Ok::<(), common::mesh_file::MeshError>(())
+//! ```
+
+mod gltf;
+mod obj;
+mod stl;
+
+use std::fmt;
+use std::path::Path;
+
+use glam::DVec3;
+
+use crate::input_file;
+
+const MAX_FILE_SIZE: u64 = 1 << 30;
+/// The most vertices, and the most corners of faces and lines.
+const MAX_ELEMENTS: usize = 30_000_000;
+
+/// A mesh that cannot be read. It prints as `file: place: cause`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MeshError(String);
+
+impl fmt::Display for MeshError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for MeshError {}
+
+/// All objects of a file as one mesh, in the file's own coordinates. It has at least one face or
+/// line, every position is finite, and every index is in range. Nothing is welded or repaired.
+#[derive(Clone, Debug, Default)]
+pub struct MeshFile {
+    positions: Vec<DVec3>,
+    /// The corners of all faces, end to end, and where each face ends.
+    corners: Vec<u32>,
+    face_ends: Vec<usize>,
+    lines: Vec<[u32; 2]>,
+}
+
+/// A place and a cause, to which the caller adds the file's name.
+type Parsed<T = ()> = Result<T, String>;
+
+impl MeshFile {
+    /// Reads a file. Its extension, in either case, gives the format.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, MeshError> {
+        let path = path.as_ref();
+        let bytes = input_file::read(path, MAX_FILE_SIZE).map_err(|error| {
+            MeshError(format!("{}: cannot read the mesh: {error}", path.display()))
+        })?;
+        Self::from_bytes(path, &bytes)
+    }
+
+    /// Parses `bytes` as the file at `path`. A glTF's separate buffers are read from beside it.
+    pub fn from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, MeshError> {
+        let path = path.as_ref();
+        let mut mesh = Self::default();
+        let parsed = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("obj") => obj::parse(&input_file::decode(bytes), &mut mesh),
+            Some("stl") => stl::parse(bytes, &mut mesh),
+            Some("gltf" | "glb") => gltf::parse(bytes, path.parent().unwrap_or(path), &mut mesh),
+            _ => Err("the name must end in .obj, .gltf, .glb or .stl".to_owned()),
+        };
+        let is_empty = mesh.face_ends.is_empty() && mesh.lines.is_empty();
+        match parsed.err().or(is_empty.then(|| "it has no faces and no lines".to_owned())) {
+            Some(fault) => Err(MeshError(format!("{}: {fault}", path.display()))),
+            None => Ok(mesh),
+        }
+    }
+
+    /// The vertices.
+    pub fn positions(&self) -> &[DVec3] {
+        &self.positions
+    }
+
+    /// The polygons, each as three or more indices of vertices.
+    pub fn faces(&self) -> impl Iterator<Item = &[u32]> {
+        let starts = [0].into_iter().chain(self.face_ends.iter().copied());
+        starts.zip(&self.face_ends).map(|(start, &end)| &self.corners[start..end])
+    }
+
+    /// The line segments.
+    pub fn lines(&self) -> &[[u32; 2]] {
+        &self.lines
+    }
+
+    fn add_vertex(&mut self, position: DVec3) -> Parsed<u32> {
+        if !position.as_vec3().is_finite() {
+            return Err(format!("the vertex {position} is not finite"));
+        }
+        self.positions.push(position);
+        self.check_size().map(|()| self.positions.len() as u32 - 1)
+    }
+
+    /// Some programs write a line as a face with two corners.
+    fn add_face(&mut self, corners: &[u32]) -> Parsed {
+        if corners.len() < 3 {
+            return self.add_polyline(corners);
+        }
+        self.corners.extend(corners);
+        self.face_ends.push(self.corners.len());
+        self.check_size()
+    }
+
+    fn add_polyline(&mut self, corners: &[u32]) -> Parsed {
+        if corners.len() < 2 {
+            return Err("a face or line needs at least two vertices".to_owned());
+        }
+        self.lines.extend(corners.windows(2).map(|ends| [ends[0], ends[1]]));
+        self.check_size()
+    }
+
+    fn check_size(&self) -> Parsed {
+        match self.positions.len().max(self.corners.len() + 2 * self.lines.len()) {
+            ..=MAX_ELEMENTS => Ok(()),
+            _ => Err(format!("a mesh may have at most {MAX_ELEMENTS} vertices or corners")),
+        }
+    }
+}
+
+/// The next three words of a text file, as a position.
+fn parse_position<'a>(mut words: impl Iterator<Item = &'a str>) -> Parsed<DVec3> {
+    let mut number = || {
+        let word = words.next().ok_or("a vertex needs three coordinates")?;
+        let hint = if word.contains(',') { "; write decimals with a point" } else { "" };
+        word.parse::<f64>().map_err(|_| format!("`{word:.40}` is not a number{hint}"))
+    };
+    Ok(DVec3::new(number()?, number()?, number()?))
+}

@@ -1,0 +1,118 @@
+//! Where the tornadoes go: by themselves, and in the player's grip.
+
+use std::f64::consts::TAU;
+
+use common::app::{Clock, Input, Ray};
+use common::ecs::{Commands, EventReader, Query, Res, ResMut};
+use glam::{Vec2, Vec3Swizzles};
+
+use crate::components::{Course, Vortex};
+use crate::scene::{Scene, Storm};
+
+/// A storm with no path wanders within this distance of its position, in metres.
+const WANDER_SIZE: f64 = 30.0;
+/// Each storm wanders this many seconds ahead of the one before, so that they do not move as one.
+const WANDER_LEAD: f64 = 17.0;
+/// Seconds for the wind to reach full strength.
+const RAMP_TIME: f64 = 10.0;
+/// The fastest that the player can drag a storm, in metres a second.
+const STEERING_SPEED: f32 = 30.0;
+/// A pointer at or above the horizon aims this far away, in metres.
+const FURTHEST_AIM: f32 = 2000.0;
+
+/// This step's copy of every [`Vortex`], in the scene's order, for the inner loops.
+#[derive(Default)]
+pub(crate) struct Vortices(pub(crate) Vec<Vortex>);
+
+#[derive(Default)]
+pub(crate) struct Grip {
+    /// The storm that the player took last, and that the camera follows.
+    pub(crate) storm: usize,
+    /// Where on the ground it is being dragged to, while it is held.
+    target: Option<Vec2>,
+}
+
+/// Storm `number` at `time`, left to itself.
+fn on_course(storm: &Storm, number: usize, time: f64) -> Vortex {
+    let own_time = time + WANDER_LEAD * number as f64;
+    let offset = along_path(storm, time).unwrap_or_else(|| {
+        let (x, z) = (libm::cos(own_time / 6.0), libm::sin(1.618 * own_time / 6.0));
+        Vec2::new((WANDER_SIZE * x) as f32, (WANDER_SIZE * z) as f32)
+    });
+    Vortex {
+        centre: storm.position.xz() + offset,
+        sway_phase: (own_time / 4.0 % TAU) as f32,
+        strength: storm.strength * (time / RAMP_TIME).min(1.0) as f32,
+    }
+}
+
+fn along_path(storm: &Storm, time: f64) -> Option<Vec2> {
+    let corners = || storm.path.iter().map(|corner| corner.xz());
+    let legs =
+        || corners().zip(corners().cycle().skip(1)).map(|(a, b)| (a, b, f64::from(a.distance(b))));
+    let lap: f64 = legs().map(|(.., length)| length).sum();
+    let mut left = if lap > 0.0 { f64::from(storm.speed) * time % lap } else { 0.0 };
+    for (from, to, length) in legs() {
+        if left < length {
+            return Some(from.lerp(to, (left / length) as f32));
+        }
+        left -= length;
+    }
+    corners().next()
+}
+
+pub(crate) fn spawn_storms(
+    scene: Res<Scene>,
+    mut vortices: ResMut<Vortices>,
+    mut commands: Commands,
+) {
+    for (number, storm) in scene.storms.iter().enumerate() {
+        let vortex = on_course(storm, number, 0.0);
+        commands.spawn((vortex, Course { number, previous: vortex.centre, detour: Vec2::ZERO }));
+        vortices.0.push(vortex);
+    }
+}
+
+/// A new hold takes the storm that is nearest to where the pointer meets the ground.
+pub(crate) fn grab_storm(
+    mut inputs: EventReader<Input>,
+    vortices: Res<Vortices>,
+    mut grip: ResMut<Grip>,
+) {
+    for input in inputs.read() {
+        match *input {
+            Input::Hold(Ray { origin, direction }) => {
+                let range = if direction.y < 0.0 { origin.y / -direction.y } else { FURTHEST_AIM };
+                let target = (origin + direction * range.clamp(0.0, FURTHEST_AIM)).xz();
+                if grip.target.replace(target).is_none() {
+                    let distance = |number: &usize| vortices.0[*number].centre.distance(target);
+                    let nearest =
+                        (0..vortices.0.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+                    grip.storm = nearest.unwrap_or_default();
+                }
+            }
+            Input::Release => grip.target = None,
+            _ => {}
+        }
+    }
+}
+
+/// A storm that is let go carries on with its own motion from where it was left.
+pub(crate) fn move_storms(
+    scene: Res<Scene>,
+    clock: Res<Clock>,
+    grip: Res<Grip>,
+    mut storms: Query<(&mut Vortex, &mut Course)>,
+    mut vortices: ResMut<Vortices>,
+) {
+    for (vortex, course) in storms.iter() {
+        course.previous = vortex.centre;
+        *vortex = on_course(&scene.storms[course.number], course.number, clock.time());
+        if let Some(target) = grip.target.filter(|_| grip.storm == course.number) {
+            course.detour =
+                course.previous.move_towards(target, STEERING_SPEED * clock.dt) - vortex.centre;
+        }
+        vortex.centre += course.detour;
+        vortices.0[course.number] = *vortex;
+    }
+}
