@@ -12,7 +12,8 @@ use glam::Vec4;
 
 use crate::components::Bar;
 
-pub(super) const BATCH_SIZE: usize = 2 * LANES;
+const SETS: usize = 2;
+pub(super) const BATCH_SIZE: usize = SETS * LANES;
 
 /// A short batch repeats its last bar, whose lanes then compute and store the same values.
 #[repr(align(64))]
@@ -41,42 +42,28 @@ impl Batch {
 
     /// `reference::relax` for every bar. Returns how much too long each was.
     #[inline(always)]
-    pub(super) fn relax<S: Simd>(&self, simd: S, points: &mut [Vec4]) -> [f32x8<S>; 2] {
+    pub(super) fn relax<S: Simd>(&self, simd: S, points: &mut [Vec4]) -> [f32x8<S>; SETS] {
         let mut rows = Rows::new(simd, &self.doubled, points);
-        let first = Set::load(simd, &rows, 0, &self.rest_lengths);
-        let second = Set::load(simd, &rows, LANES, &self.rest_lengths);
-        first.store(&mut rows, 0);
-        second.store(&mut rows, LANES);
-        [first.stretch, second.stretch]
-    }
-}
-
-/// Eight bars, between loading and storing.
-struct Set<S: Simd> {
-    ends: [(Vec3x8<S>, f32x8<S>); 2],
-    stretch: f32x8<S>,
-    /// The share of the span by which a free end moves.
-    pull: f32x8<S>,
-}
-
-impl<S: Simd> Set<S> {
-    #[inline(always)]
-    fn load(simd: S, rows: &Rows, first: usize, rest_lengths: &[f32; BATCH_SIZE]) -> Self {
-        let (a, a_mobility) = Vec3x8::load_rows(simd, |lane| rows.get(0, first + lane));
-        let (b, b_mobility) = Vec3x8::load_rows(simd, |lane| rows.get(1, first + lane));
-        let length = (b - a).length_squared().sqrt();
-        let stretch = length - f32x8::from_slice(simd, &rest_lengths[first..first + LANES]);
-        let divisor = length * (a_mobility + b_mobility);
-        let pull = divisor.simd_gt(0.0).select(stretch / divisor, f32x8::splat(simd, 0.0));
-        Self { ends: [(a, a_mobility), (b, b_mobility)], stretch, pull }
-    }
-
-    #[inline(always)]
-    fn store(&self, rows: &mut Rows, first: usize) {
-        let [(a, a_mobility), (b, b_mobility)] = self.ends;
-        let correction = (b - a) * self.pull;
-        rows.set(0, first, (a + correction * a_mobility).to_rows(a_mobility));
-        rows.set(1, first, (b - correction * b_mobility).to_rows(b_mobility));
+        let zero = f32x8::splat(simd, 0.0);
+        let mut ends = [[(Vec3x8 { x: zero, y: zero, z: zero }, zero); 2]; SETS];
+        let (mut stretches, mut pulls) = ([zero; SETS], [zero; SETS]);
+        for set in 0..SETS {
+            let (a, a_mobility) = Vec3x8::load_rows(simd, |lane| rows.get(0, set * LANES + lane));
+            let (b, b_mobility) = Vec3x8::load_rows(simd, |lane| rows.get(1, set * LANES + lane));
+            ends[set] = [(a, a_mobility), (b, b_mobility)];
+            stretches[set] = (b - a).length_squared().sqrt();
+        }
+        for set in 0..SETS {
+            let divisor = stretches[set] * (ends[set][0].1 + ends[set][1].1);
+            stretches[set] -= f32x8::load_array_ref(simd, &self.rest_lengths.as_chunks().0[set]);
+            pulls[set] = divisor.simd_gt(0.0).select(stretches[set] / divisor, zero);
+        }
+        for (set, [(a, a_mobility), (b, b_mobility)]) in ends.into_iter().enumerate() {
+            let correction = (b - a) * pulls[set];
+            rows.set(0, set * LANES, (a + correction * a_mobility).to_rows(a_mobility));
+            rows.set(1, set * LANES, (b - correction * b_mobility).to_rows(b_mobility));
+        }
+        stretches
     }
 }
 
@@ -96,7 +83,8 @@ impl<'a> Rows<'a> {
         }
         let limit = u32::try_from(halves.len().saturating_sub(1)).unwrap_or(u32::MAX);
         assert!(highest.simd_lt(limit).all_true(), "a bar's point is not in its tile");
-        Self { doubled, halves }
+        // Loading the indices again is faster than picking them out of the vectors above.
+        Self { doubled: std::hint::black_box(doubled), halves }
     }
 
     #[inline(always)]

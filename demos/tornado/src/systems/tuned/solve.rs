@@ -45,9 +45,13 @@ pub(crate) fn solve_bars(
 #[inline(always)]
 fn solve_tile<S: Simd>(simd: S, tile: &mut Tile, points: &mut PointGroup) {
     for batch in 0..tile.batches.len() {
-        let [first, second] = tile.batches[batch].relax(simd, &mut points.now);
-        if first.abs().max(second.abs()).simd_gt(tile.weakest).any_true() {
-            tear_lanes(tile, batch, [*first, *second].as_flattened(), points);
+        let stretches = tile.batches[batch].relax(simd, &mut points.now);
+        let mut worst = stretches[0].abs();
+        for stretch in &stretches[1..] {
+            worst = worst.max(stretch.abs());
+        }
+        if worst.simd_gt(tile.weakest).any_true() {
+            tear_lanes(tile, batch, stretches.map(|set| *set).as_flattened(), points);
         }
     }
 }
