@@ -130,6 +130,38 @@ fn a_panic_names_its_system_and_releases_what_it_borrowed() {
 }
 
 #[test]
+fn a_failure_leaves_the_same_state_on_any_number_of_threads() {
+    for threads in [1, 4] {
+        let builder = (Schedule::builder().resource(0_u8).resource(0_u32))
+            .fixed(|| Err("first"))
+            .fixed(|_: ResMut<u8>| Err("second"))
+            .fixed(|mut follower: ResMut<u8>| *follower += 1)
+            .fixed(|mut unaffected: ResMut<u32>| *unaffected += 1)
+            .barrier()
+            .fixed(|mut later: ResMut<u32>| *later += 10);
+        on_threads(threads, || {
+            let mut game = Game::new(builder);
+            assert_eq!(game.run(Stage::Fixed).unwrap_err().cause.to_string(), "first");
+            assert_eq!((game.get::<u8>(), game.get::<u32>()), (0, 1));
+        });
+    }
+}
+
+#[test]
+fn a_once_system_that_fails_is_tried_again() {
+    fn attempt(tries: &mut u32) -> Result<(), &'static str> {
+        *tries += 1;
+        if *tries < 2 { Err("not yet") } else { Ok(()) }
+    }
+    let alone = common::ecs::exclusive(|_, resources| attempt(resources.get_or_default()));
+    for system in [alone, (|mut tries: ResMut<u32>| attempt(&mut tries)).into_config()] {
+        let mut game = Game::new(Schedule::builder().resource(0_u32).fixed(system.once()));
+        assert!(game.run(Stage::Fixed).is_err());
+        assert_eq!(game.step().step().get::<u32>(), 2);
+    }
+}
+
+#[test]
 fn a_panic_in_a_command_names_the_system_that_queued_it() {
     fn plant(mut commands: Commands) {
         commands.queue(|_| panic!("later"));

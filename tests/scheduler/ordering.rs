@@ -162,7 +162,7 @@ fn a_main_thread_system_stays_on_the_callers_thread_between_parallel_ones() {
 }
 
 #[test]
-fn five_thousand_systems_that_fork_at_every_level_fit_on_the_stack() {
+fn five_thousand_systems_that_fork_at_every_level_fit_on_a_small_stack() {
     let mut builder = Schedule::builder().resource(0_u32);
     for _ in 0..1667 {
         builder = builder
@@ -170,7 +170,9 @@ fn five_thousand_systems_that_fork_at_every_level_fit_on_the_stack() {
             .fixed(|_: Res<u32>| ())
             .fixed(|_: Res<u32>| ());
     }
-    assert_eq!(on_threads(2, || Game::new(builder).step().step().get::<u32>()), 2 * 1667);
+    let pool =
+        rayon::ThreadPoolBuilder::new().num_threads(2).stack_size(128 << 10).build().unwrap();
+    assert_eq!(pool.install(|| Game::new(builder).step().step().get::<u32>()), 2 * 1667);
 }
 
 #[test]

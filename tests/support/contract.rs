@@ -104,7 +104,7 @@ fn a_faulty_scene_is_refused_with_its_file_line_and_field() {
     assert_refused(&flags, &["faulty.ron", "cannot read"]);
 
     let (sized, field) = SAMPLE.sized;
-    let cases: [(&str, &[&str]); 9] = [
+    let cases: [(&str, &[&str]); 10] = [
         (&sized.replace("SIZE", "NaN"), &["faulty.ron:3:", field, "NaN"]),
         (&sized.replace("SIZE", "inf"), &["faulty.ron:3:", field, "inf"]),
         (&sized.replace("SIZE", "-2"), &["faulty.ron:3:", field, "-2"]),
@@ -112,7 +112,8 @@ fn a_faulty_scene_is_refused_with_its_file_line_and_field() {
         ("(\n  sead: 1,\n)", &["faulty.ron:2:", "unknown field `sead`", "did you mean `seed`"]),
         ("(\n  seed: 1\n  version: 1\n)", &["faulty.ron:3:", "comma"]),
         ("(seed: 1,", &["faulty.ron:1:"]),
-        ("", &["faulty.ron:1:"]),
+        ("", &["faulty.ron:1:", "empty"]),
+        ("(\n  seed: 5.0,\n)", &["faulty.ron:2:", "seed: expected a whole number"]),
         ("(\n  novelty: 1,\n  version: 99,\n)", &["faulty.ron:3:", "version 99", "newer"]),
     ];
     for (scene, phrases) in cases {
@@ -186,6 +187,22 @@ fn outputs_are_checked_before_the_run_and_never_replace_the_scene() {
         &["--dump and --report"],
     );
     assert_eq!(fs::read_to_string(&scene).unwrap(), "()");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_report_to_dev_stdout_is_appended_to_a_log() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("log");
+    fs::write(&path, "old\n").unwrap();
+    let log = fs::OpenOptions::new().append(true).open(&path).unwrap();
+    stdout(
+        program(&["--headless", "--steps", "0", "--report", "/dev/stdout"])
+            .stdout(log)
+            .output()
+            .unwrap(),
+    );
+    assert!(fs::read_to_string(&path).unwrap().starts_with("old\n{"));
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! The tornado demo: its model here, and its program through the shared tests.
 
 mod model;
+mod storms;
+mod structures;
 #[path = "../support/mod.rs"]
 mod support;
 mod town;

@@ -161,22 +161,22 @@ fn particles_circle_the_axis_and_climb() {
 }
 
 #[test]
-fn a_hub_with_a_thousand_bars_is_solved_and_stays_free() {
+fn a_hub_with_a_thousand_bars_is_held_by_them() {
     let spokes = (0..1000).map(|n| f64::from(n) * std::f64::consts::TAU / 1000.0);
     let rim: String = spokes
         .map(|angle| format!("({}, 20, {}),", 3.0 * angle.cos(), 3.0 * angle.sin()))
         .collect();
     let bars: String = (1..=1000).map(|n| format!("(0, {n}),")).collect();
     let anchors: String = (1..=1000).map(|n| format!("{n},")).collect();
-    let truss = format!("points: [(0, 20, 0), {rim}], anchors: [{anchors}], bars: [{bars}]");
+    let truss = format!("points: [(0, 16, 0), {rim}], anchors: [{anchors}], bars: [{bars}]");
     for kernel in KERNELS {
         let mut simulation = simulate(&scene(&truss, "tornado: (force: 0)"), kernel, 0);
-        // It bounces on its spokes. Falling freely, it would reach the ground.
+        // It hangs from a cone of spokes, and each step they undo its fall.
         let sag = (0..100).fold(0.0, |deepest: f64, _| {
             simulation.step(1).unwrap();
-            deepest.max(20.0 - vector(&dump(&simulation)["points"][0]).y)
+            deepest.max(vector(&dump(&simulation)["points"][0]).distance(DVec3::Y * 16.0))
         });
-        assert!(0.001 < sag && sag < 0.5, "{kernel:?}: {sag}");
+        assert!(sag < FIRST_FALL, "{kernel:?}: {sag}");
         assert_eq!(stat(&simulation, "breaks"), 0.0);
     }
 }

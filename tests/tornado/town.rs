@@ -111,12 +111,42 @@ fn the_kernels_tear_alike_within_the_spread_between_seeds() {
 
 #[test]
 fn all_bars_are_one_layer_drawn_between_their_last_two_positions() {
-    let scene = "(towers: (count: 0), debris: (count: 0), structures: [Truss(points: [(0, 9, 0), (2, 9, 0), (4, 9, 0)], bars: [(0, 1), (1, 2)])])";
+    let scene = "(towers: (count: 0), debris: (count: 0), structures: [Truss(points: [(30, 9, 0), (32, 9, 0), (34, 9, 0)], bars: [(0, 1), (1, 2)])])";
     let mut simulation = simulate(scene, Kernel::Tuned, 1);
     let canvas = simulation.extract(0.5).unwrap();
     let layers: Vec<_> = canvas.layers().iter().filter(|layer| layer.name() == "bars").collect();
     assert_eq!((layers.len(), layers[0].instance_count()), (1, 2));
     assert!(layers[0].instance_data().iter().all(|end| (end.y - (9.0 - 0.00494)).abs() < 1e-5));
+}
+
+#[test]
+fn bars_out_of_sight_are_not_drawn() {
+    let drawn = |storm_z: i32| {
+        let mut simulation = simulate(
+            &format!("({BOROUGH}, storms: [(position: (0, 0, {storm_z}))])"),
+            Kernel::Tuned,
+            1,
+        );
+        let total = stat(&simulation, "bars");
+        let canvas = simulation.extract(1.0).unwrap();
+        canvas.layers().iter().find(|layer| layer.name() == "bars").unwrap().instance_count() as f64
+            / total
+    };
+    // The camera looks towards -z.
+    assert_eq!((drawn(400), drawn(-500)), (1.0, 0.0));
+}
+
+#[test]
+fn nothing_becomes_nan_in_thirty_minutes() {
+    for kernel in KERNELS {
+        let scene = "(towers: (count: 8, spread: 25), debris: (count: 100, spread: 30), funnel: (particles: 100))";
+        // The dump refuses a number that is not finite.
+        let far = points(&dump(&simulate(scene, kernel, 90_000)))
+            .into_iter()
+            .map(DVec3::length)
+            .fold(0.0, f64::max);
+        assert!(far < 1000.0, "{far}");
+    }
 }
 
 #[test]

@@ -134,6 +134,26 @@ fn a_slow_ball_breaks_nothing_and_a_very_fast_one_is_not_missed() {
 }
 
 #[test]
+fn the_smallest_ball_does_not_slip_between_two_large_chunks() {
+    let scene = "(sites: Points([(-2.5, 2.5, 0), (2.5, 2.5, 0)]), shots: [(step: 0, radius: 0.005, mass: 0.01)])";
+    for kernel in KERNELS {
+        assert!(vector(&dump(&simulate(scene, kernel, 30))["balls"][0]["position"]).z > -0.25);
+    }
+}
+
+#[test]
+fn a_wall_with_no_anchors_stands_on_the_ground_unbroken() {
+    for kernel in KERNELS {
+        let simulation = simulate("(anchors: [])", kernel, 60);
+        assert_eq!(
+            (stat(&simulation, "broken_joints"), stat(&simulation, "free_chunks")),
+            (0.0, 450.0),
+            "{kernel:?}"
+        );
+    }
+}
+
+#[test]
 fn a_piece_cut_off_from_the_anchors_falls_freely_to_the_ground() {
     for kernel in KERNELS {
         let mut simulation = simulate(&column(6.0, "anchors: [Top]"), kernel, 5);

@@ -18,7 +18,7 @@ void main() {
     float near = exp(-0.012 * distance(world, EYE));
     albedo *= 0.7 + 0.6 * rough_noise(world.xz * 0.09) + near * 0.5 * (noise(world.xz * 1.7) - 0.5);
     vec2 to_hedge = (0.5 - abs(fract(plan) - 0.5)) * vec2(150, 190);
-    albedo = mix(vec3(0.03, 0.05, 0.02), albedo, smoothstep(0.5, 3.0, min(to_hedge.x, to_hedge.y)));
+    albedo = mix(vec3(0.03, 0.05, 0.02), albedo, smoothstep(-1.5, 2.0, min(to_hedge.x, to_hedge.y) + 2.5 - 5.0 * noise(world.xz * 0.2)));
 
     float from_storm = distance(world.xz, params[0].xy);
     albedo = mix(vec3(0.11, 0.08, 0.05), albedo, smoothstep(2.0, 20.0, from_storm));

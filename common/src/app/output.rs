@@ -26,9 +26,13 @@ impl Output {
         if path == Path::new("-") {
             return Ok(Self::Stdout);
         }
+        // These may lead to a file that the shell has opened for us, perhaps to append to.
+        let names_a_stream = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
+            .iter()
+            .any(|start| path.starts_with(start));
         let probe = || match fs::metadata(path) {
             Ok(found) if found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-            Ok(found) if !found.is_file() => Ok(Self::Stream(path.to_owned())),
+            Ok(found) if !found.is_file() || names_a_stream => Ok(Self::Stream(path.to_owned())),
             _ => {
                 let real = real_path(path)?;
                 temporary_beside(&real)?;
@@ -58,7 +62,7 @@ impl Output {
         let (name, outcome) = match self {
             Self::Stdout => (Path::new("standard output"), buffered(&mut io::stdout().lock())),
             Self::Stream(path) => {
-                let stream = fs::OpenOptions::new().write(true).open(path);
+                let stream = fs::OpenOptions::new().append(true).open(path);
                 (&**path, stream.and_then(|mut stream| buffered(&mut stream)))
             }
             Self::File { shown, real } => (&**shown, replace(real, buffered)),

@@ -134,7 +134,7 @@ pub trait IntoSystem<Marker>: Sized {
         config
     }
 
-    /// Runs it only the first time that its conditions hold.
+    /// Runs it until it has succeeded once.
     fn once(self) -> SystemConfig {
         SystemConfig { once: true, ..self.into_config() }
     }

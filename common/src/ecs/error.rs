@@ -66,8 +66,8 @@ impl Error for BuildError {}
 
 /// A system returned an error or panicked.
 ///
-/// The systems that wait for it have not run, and no thread is left working. Commands not yet
-/// applied stay queued.
+/// Up to the next barrier, every system has run but those that wait for a failed one; nothing after
+/// it has. No thread is left working, and commands not yet applied stay queued.
 ///
 /// ```
 /// use common::ecs::{Schedule, Stage, SystemError};

@@ -85,7 +85,8 @@ impl<T: Send + Sync + 'static> SystemParam for EventWriter<'_, T> {
 
 /// A system parameter that sees every event exactly once, however seldom the system runs.
 ///
-/// Events wait for their slowest reader, so a reader that stops reading keeps them in memory.
+/// Events wait for their slowest reader, so one that stops reading keeps them in memory. In a
+/// start-up system, add [`once`](super::IntoSystem::once), which lets go of them.
 ///
 /// ```
 /// use common::ecs::{EventReader, EventWriter, ResMut, Schedule, Stage};

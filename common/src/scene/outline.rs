@@ -36,6 +36,17 @@ pub(super) fn find(text: &str, path: &[&str]) -> Found {
     Found { value, depth: path.len() }
 }
 
+/// The path of the innermost value that covers `offset`.
+pub(super) fn path_at(text: &str, offset: usize) -> String {
+    let (mut value, mut segments) = (root(text), Vec::new());
+    let covers = |(_, child): &(usize, Child)| child.value.contains(&offset);
+    while let Some((index, child)) = children(text, value).into_iter().enumerate().find(covers) {
+        segments.push(child.name.map_or_else(|| index.to_string(), str::to_owned));
+        value = child.value;
+    }
+    segments.join(".")
+}
+
 /// The whole scene, after any `#![...]` attributes.
 fn root(text: &str) -> Range<usize> {
     let mut tokens = Tokens { text, at: 0, end: text.len() };

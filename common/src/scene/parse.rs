@@ -25,6 +25,10 @@ pub fn to_ron<S: Scene>(scene: &S) -> Result<String, Invalid> {
 }
 
 pub(super) fn parse<S: Scene>(text: &str) -> Result<S, Located> {
+    if text.trim().is_empty() {
+        let fault = Invalid::new("", "the file is empty; a scene with every default is `()`");
+        return Err(Located { fault, place: (1, 1) });
+    }
     check_version(text, S::VERSION)?;
     let located = |error: ron::error::SpannedError, path: String| Located {
         fault: Invalid::new(path, explain(error.code)),
@@ -35,6 +39,14 @@ pub(super) fn parse<S: Scene>(text: &str) -> Result<S, Located> {
     let mut track = Track::new();
     let scene = S::deserialize(serde_path_to_error::Deserializer::new(&mut reader, &mut track));
     scene.and_then(|scene| reader.end().map(|()| scene)).map_err(|error| {
+        // ron reads `5.0` for a count as 5, and then misses a comma.
+        let (read, rest) = text.split_at(text.len() - reader.remainder().len());
+        if read.ends_with(|c: char| c.is_ascii_digit()) && rest.starts_with(['.', 'e', 'E']) {
+            return located(
+                reader.span_error(Error::ExpectedInteger),
+                outline::path_at(text, read.len()),
+            );
+        }
         let path = track.path();
         let segments = path.iter().filter_map(|segment| match segment {
             Segment::Seq { index } => Some(index.to_string()),

@@ -277,7 +277,12 @@ impl common::scene::Scene for Scene {
     fn check(&self) -> Result<(), Invalid> {
         let Self { towers, debris, bars, tornado, funnel, .. } = self;
         in_range("towers.min_floors", towers.min_floors, 1..=10_000)?;
-        in_range("towers.max_floors", towers.max_floors, towers.min_floors..=10_000)?;
+        in_range("towers.max_floors", towers.max_floors, 1..=10_000)?;
+        in_order(
+            "towers",
+            ("min_floors", towers.min_floors as f32),
+            ("max_floors", towers.max_floors as f32),
+        )?;
         let most_towers = MAX_POINTS / (3 * u64::from(towers.max_floors));
         in_range("towers.count", towers.count.into(), 0..=most_towers)?;
         in_range("towers.spread", towers.spread, 0.0..=MAX_LENGTH)?;
@@ -286,7 +291,8 @@ impl common::scene::Scene for Scene {
         in_range("debris.spread", debris.spread, 0.0..=MAX_LENGTH)?;
         in_range("debris.anchored_share", debris.anchored_share, 0.0..=1.0)?;
         in_range("bars.min_length", bars.min_length, 0.0..=MAX_LENGTH)?;
-        in_range("bars.max_length", bars.max_length, bars.min_length..=MAX_LENGTH)?;
+        in_range("bars.max_length", bars.max_length, 0.0..=MAX_LENGTH)?;
+        in_order("bars", ("min_length", bars.min_length), ("max_length", bars.max_length))?;
         in_range("bars.damping", bars.damping, 0.0..=1.0)?;
         in_range("bars.friction", bars.friction, 0.0..=1.0)?;
         in_range("bars.break_resistance", bars.break_resistance, 0.0..=1e12)?;
@@ -298,7 +304,8 @@ impl common::scene::Scene for Scene {
         in_range("tornado.up_force", tornado.up_force, -1000.0..=1000.0)?;
         in_range("tornado.inward_force", tornado.inward_force, -1000.0..=1000.0)?;
         in_range("tornado.gust.0", tornado.gust.0, -1000.0..=1000.0)?;
-        in_range("tornado.gust.1", tornado.gust.1, tornado.gust.0..=1000.0)?;
+        in_range("tornado.gust.1", tornado.gust.1, -1000.0..=1000.0)?;
+        in_order("tornado.gust", ("the first", tornado.gust.0), ("the second", tornado.gust.1))?;
         in_range("funnel.particles", funnel.particles.into(), 0..=MAX_POINTS)?;
         in_range("funnel.spin_rate", funnel.spin_rate, -10_000.0..=10_000.0)?;
         in_range("funnel.upward_speed", funnel.upward_speed, 0.0..=10_000.0)?;
@@ -324,6 +331,12 @@ impl common::scene::Scene for Scene {
         });
         paths.filter(|path| crate::mesh_truss::built_in(path).is_none()).collect()
     }
+}
+
+/// Either of the two may be at fault, so it is their `parent` that is refused.
+fn in_order(parent: &str, low: (&str, f32), high: (&str, f32)) -> Result<(), Invalid> {
+    let cause = || format!("{} is {}, which is more than {}, {}", low.0, low.1, high.0, high.1);
+    if low.1 <= high.1 { Ok(()) } else { Err(Invalid::new(parent, cause())) }
 }
 
 impl Structure {

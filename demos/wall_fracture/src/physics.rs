@@ -10,14 +10,17 @@ pub(crate) const GRAVITY: f64 = 9.81;
 pub(crate) const FRICTION: f32 = 0.6;
 /// Colliders are a little smaller than their chunks, so that a loose one does not start out
 /// pressed against its neighbours.
-const COLLIDER_SCALE: f64 = 0.985;
+const SHRINK: f64 = 0.015;
+/// But no corner moves further than this, in metres, so that the smallest ball fits no gap.
+const MOST_SHRINK: f64 = 0.0045;
 
 pub(crate) type Physics = PhysicsWorld;
 
 /// A chunk's collider, with its origin at the centre of mass and the chunk's exact mass.
 pub(crate) fn chunk_collider(chunk: &Chunk, hull: &Hull) -> ColliderBuilder {
-    let corners = hull.0.corners.iter().map(|&corner| (corner - chunk.centre) * COLLIDER_SCALE);
-    let corners: Vec<Vec3> = corners.map(|corner| corner.as_vec3()).collect();
+    let arms = || hull.0.corners.iter().map(|&corner| corner - chunk.centre);
+    let scale = 1.0 - arms().map(|arm| MOST_SHRINK / arm.length()).fold(SHRINK, f64::min);
+    let corners: Vec<Vec3> = arms().map(|arm| (arm * scale).as_vec3()).collect();
     // A sliver can be too flat for a hull in f32.
     let ball = || ColliderBuilder::ball(0.25 * libm::cbrt(chunk.volume) as f32);
     let mass =

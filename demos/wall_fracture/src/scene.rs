@@ -192,7 +192,7 @@ impl common::scene::Scene for Scene {
         each("shots", &self.shots, |shot| {
             vector_within("from", shot.from, 3.0 * MAX_LENGTH)?;
             vector_within("velocity", shot.velocity, MAX_SPEED)?;
-            in_range("radius", shot.radius, 0.001..=1000.0)?;
+            in_range("radius", shot.radius, 0.005..=1000.0)?;
             in_range("mass", shot.mass, 0.001..=1e12)
         })
     }

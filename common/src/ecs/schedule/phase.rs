@@ -30,6 +30,8 @@ const HAND_OVER_NS: f64 = 200.0;
 const STOPWATCH_NS: f64 = 50.0;
 /// The share of a phase's time that may go to timing it.
 const TIMING_BUDGET: f64 = 0.005;
+/// Each fork within a fork takes stack, so their depth is limited.
+const DEEPEST_FORK: usize = 24;
 
 /// What is known of a system, or of a gate, without running it.
 pub(super) struct Description {
@@ -68,6 +70,9 @@ pub(super) struct Phase {
     slots: Vec<Mutex<Slot>>,
     links: Vec<Links>,
     roots: Vec<usize>,
+    /// Systems that became ready too deep in the stack, and a buffer to start them from its top.
+    put_off: Mutex<Vec<usize>>,
+    starters: Vec<usize>,
     with_commands: Vec<usize>,
     /// Total cost and the cost of the longest chain, once measured.
     cost_ns: Option<(f64, f64)>,
@@ -99,6 +104,8 @@ impl Phase {
             descriptions,
             edges,
             ends_in_barrier: false,
+            put_off: Mutex::new(Vec::with_capacity(links.len())),
+            starters: Vec::with_capacity(links.len()),
             slots,
             links,
             roots,
@@ -196,15 +203,41 @@ impl Phase {
         }));
         match outcome {
             Ok(Ok(())) => Ok(()),
-            failure => RunError::check(&self.descriptions[current].name, failure),
+            failure => {
+                self.run_the_unaffected(current, world, resources);
+                RunError::check(&self.descriptions[current].name, failure)
+            }
+        }
+    }
+
+    /// In parallel, the systems that do not wait for a failed one may already have run. So they
+    /// run here too, and a failure leaves the same state either way.
+    #[cold]
+    fn run_the_unaffected(&mut self, failed: usize, world: &mut World, resources: &mut Resources) {
+        let mut blocked = vec![false; self.slots.len()];
+        blocked[failed] = true;
+        for index in failed..self.slots.len() {
+            let run = AssertUnwindSafe(|| {
+                exclusive(&mut self.slots[index]).task.run_alone(world, resources)
+            });
+            if blocked[index] || !matches!(catch_unwind(run), Ok(Ok(()))) {
+                self.links[index].followers.iter().for_each(|&follower| blocked[follower] = true);
+            }
         }
     }
 
     fn run_in_parallel(&mut self, from: Sources<'_>, sample: Sample) -> Result<(), RunError> {
         self.links.iter_mut().for_each(|links| *links.unfinished.get_mut() = links.predecessors);
+        let mut ready = std::mem::take(&mut self.starters);
+        ready.extend(&self.roots);
         let run = ParallelRun { phase: self, from, sample, failure: Mutex::new(None) };
-        run.start_all(&self.roots);
+        while !ready.is_empty() {
+            run.start_all(&ready, 0);
+            ready.clear();
+            ready.append(&mut lock(&self.put_off));
+        }
         let failure = lock(&run.failure).take();
+        self.starters = ready;
         failure.map_or(Ok(()), |(_, error)| Err(error))
     }
 
@@ -247,15 +280,18 @@ struct ParallelRun<'a> {
 }
 
 impl ParallelRun<'_> {
-    fn start_all(&self, ready: &[usize]) {
+    fn start_all(&self, ready: &[usize], depth: usize) {
+        if depth == DEEPEST_FORK {
+            return lock(&self.phase.put_off).extend(ready);
+        }
         // A few splits for each thread balance the load; one for each system would cost too much
         // when there are thousands.
         let longest = ready.len().div_ceil(16 * rayon::current_num_threads());
-        ready.par_iter().with_max_len(longest).for_each(|&index| self.start(index));
+        ready.par_iter().with_max_len(longest).for_each(|&index| self.start(index, depth));
     }
 
     /// Runs a system, then whatever that makes ready. A chain is a loop, and takes no stack.
-    fn start(&self, mut index: usize) {
+    fn start(&self, mut index: usize, depth: usize) {
         let Phase { slots, links, descriptions, .. } = self.phase;
         loop {
             let slot = &mut *lock(&slots[index]);
@@ -276,7 +312,7 @@ impl ParallelRun<'_> {
             match slot.ready[..] {
                 [] => return,
                 [only] => index = only,
-                _ => return self.start_all(&slot.ready),
+                _ => return self.start_all(&slot.ready, depth + 1),
             }
         }
     }

@@ -37,7 +37,7 @@ impl Steps {
                 return Ok(false);
             }
         }
-        self.retired = self.once;
+        self.retired = self.once && self.exclusive.is_none();
         Ok(true)
     }
 
@@ -49,7 +49,9 @@ impl Steps {
     ) -> Result<(), SystemError> {
         let conditions_held = self.run(Sources { world, resources })?;
         match &mut self.exclusive {
-            Some(body) if conditions_held => body(world, resources),
+            Some(body) if conditions_held => {
+                body(world, resources).map(|()| self.retired = self.once)
+            }
             _ => Ok(()),
         }
     }

@@ -34,14 +34,15 @@ pub(crate) struct Grip {
 
 /// Storm `number` at `time`, left to itself.
 fn on_course(storm: &Storm, number: usize, time: f64) -> Vortex {
-    let own_time = time + WANDER_LEAD * number as f64;
     let offset = along_path(storm, time).unwrap_or_else(|| {
+        let own_time = time + WANDER_LEAD * number as f64;
         let (x, z) = (libm::cos(own_time / 6.0), libm::sin(1.618 * own_time / 6.0));
         Vec2::new((WANDER_SIZE * x) as f32, (WANDER_SIZE * z) as f32)
     });
     Vortex {
         centre: storm.position.xz() + offset,
-        sway_phase: (own_time / 4.0 % TAU) as f32,
+        // Storms in different places sway out of step.
+        sway_phase: ((time / 4.0 + f64::from(storm.position.x)) % TAU) as f32,
         strength: storm.strength * (time / RAMP_TIME).min(1.0) as f32,
     }
 }

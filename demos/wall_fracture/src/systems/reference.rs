@@ -7,18 +7,21 @@ use common::app::Clock;
 use common::ecs::{EventReader, EventWriter, Query, Res, ResMut};
 use glam::{DVec3, Vec3};
 use rapier3d::prelude::{
-    FixedJointBuilder, ImpulseJointHandle, Pose, RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
+    ContactPair, FixedJointBuilder, ImpulseJointHandle, Pose, RigidBodyBuilder, RigidBodyHandle,
+    RigidBodyType,
 };
 
-use crate::components::{Chunk, Collider, Joint, JointBroke, JointState};
+use crate::components::{Ball, Chunk, Collider, Joint, JointBroke, JointState};
 use crate::graph::Islands;
-use crate::physics::Physics;
+use crate::physics::{Physics, chunk_of};
 use crate::scene::Scene;
 use crate::strength::utilisation;
 use crate::voronoi::Section;
 
-/// What is new in a joint's impulse is taken to arrive within this many seconds, as a blow does.
+/// While a ball strikes, what is new in a joint's impulse is taken to arrive in this many seconds.
 const BLOW_TIME: f64 = 0.0001;
+/// A ball that leaves a step slower than this, in metres a second, was not striking.
+const SLOWEST_BLOW: f32 = 2.0;
 
 #[derive(Default)]
 pub(crate) struct RapierJoints {
@@ -34,7 +37,7 @@ pub(crate) fn add_bodies_and_joints(
 ) {
     let physics = &mut *physics;
     let solver = &mut physics.integration_parameters;
-    // A joint's load then builds up over the steps, and not from nothing in each.
+    // Each step then starts from the last one's joint loads, and gets nearer to the true ones.
     solver.warmstart_joints = true;
     // rapier keeps only the last substep's joint impulses, and a hit is over in the first. So its
     // work goes into iterations of a single substep.
@@ -64,11 +67,19 @@ pub(crate) fn break_joints(
     clock: Res<Clock>,
     physics: Res<Physics>,
     handles: Res<RapierJoints>,
+    mut balls: Query<(&Ball, &Collider)>,
     mut joints: Query<(&Joint, &mut JointState)>,
     mut breaks: EventWriter<JointBroke>,
 ) {
-    // The first step only takes up the weight.
-    let sharpness = if clock.step == 0 { 1.0 } else { f64::from(clock.dt) / BLOW_TIME };
+    let hits_a_chunk = |pair: &ContactPair| {
+        let is_chunk = |collider| physics.colliders.get(collider).and_then(chunk_of).is_some();
+        pair.total_impulse_magnitude() > 0.0
+            && (is_chunk(pair.collider1) || is_chunk(pair.collider2))
+    };
+    let is_fast = |ball: &Ball| physics.bodies[ball.body].linvel().length() > SLOWEST_BLOW;
+    let struck = (balls.iter().filter(|(ball, _)| is_fast(ball)))
+        .any(|(_, collider)| physics.contact_pairs_with(collider.0).any(hits_a_chunk));
+    let sharpness = if struck { f64::from(clock.dt) / BLOW_TIME } else { 1.0 };
     for (joint, state) in joints.iter().filter(|(_, state)| !state.broken) {
         let Some(weld) = physics.impulse_joints.get(handles.by_number[joint.number]) else {
             continue;
