@@ -1,48 +1,39 @@
-//! Each demo's two kernels, side by side. `cargo bench -- tornado` runs the cases so named.
-//!
-//! Both kernels, at every thread count, take turns of a few steps through the same stretch of the
-//! same scene. Whatever else the machine is doing then slows them all alike.
+//! The demos' benchmarks. `cargo bench -- tornado` runs only those with that in their name.
 
-use std::time::{Duration, Instant};
+mod compare;
+mod tornado_limits;
 
 use boids::BoidsDemo;
-use common::app::{Demo, Kernel, Simulation};
-use common::scene::SceneSource;
 use common::simd::SimdLevel;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use compare::{Case, compare};
 use tornado::TornadoDemo;
 use wall_fracture::WallDemo;
 
-const STEPS_PER_TURN: usize = 10;
+/// The default town's density, with this many towers.
+fn city(towers: u32, more: &str) -> String {
+    let (times, wider) = (towers / 35, (towers as f32 / 35.0).sqrt());
+    let towers = format!("towers: (count: {towers}, spread: {})", 45.0 * wider);
+    format!("({towers}, debris: (count: {}, spread: {}), {more})", 600 * times, 55.0 * wider)
+}
 
-const CITY: &str = "towers: (count: 3500, spread: 450), debris: (count: 60000, spread: 550)";
-const LANDMARKS: &str = "targets: [(position: (40, 0, 0))], obstacles: [(position: (-40, 0, 0))]";
-
-struct Case {
-    name: &'static str,
-    scene: String,
-    /// Steps run before timing starts, and steps timed.
-    steps: (u64, usize),
-    /// The stat by which times are divided.
-    unit: &'static str,
+fn school(radius: u32) -> String {
+    let landmarks = "targets: [(position: (40, 0, 0))], obstacles: [(position: (-40, 0, 0))]";
+    format!("(schools: [(count: 1000000, radius: {radius})], {landmarks})")
 }
 
 fn main() {
+    if tornado_limits::run_as_child() {
+        return;
+    }
     let filters: Vec<String> = std::env::args().skip(1).filter(|a| !a.starts_with('-')).collect();
     let wanted = |name: &str| filters.is_empty() || filters.iter().any(|part| name.contains(part));
-    let case = |name, scene, steps, unit| wanted(name).then_some(Case { name, scene, steps, unit });
-
-    println!(
-        "SIMD level: {}. Times are means; ns is for each bar, fish or chunk.\n",
-        SimdLevel::default().name()
-    );
-    println!(
-        "| Case | Threads | Reference ms | ns | Tuned ms | ns | Speed-up | Gain from threads | Tuned p99 / median |"
-    );
-    println!("| --- | --: | --: | --: | --: | --: | --: | --: | --: |");
-    let school = |radius| format!("(schools: [(count: 1000000, radius: {radius})], {LANDMARKS})");
-    let cases: [(_, fn(Case)); 4] = [
-        (case("tornado, calm", format!("({CITY})"), (0, 300), "bars"), compare::<TornadoDemo>),
+    let case = |name, scene, steps, unit| Case { name, scene, steps, unit };
+    let cases: [(Case, fn(Case)); 5] = [
+        (case("tornado, calm", city(3500, ""), (0, 300), "bars"), compare::<TornadoDemo>),
+        (
+            case("tornado, mid-storm", city(3500, "tornado: (reach: 300)"), (1000, 300), "bars"),
+            compare::<TornadoDemo>,
+        ),
         (case("boids, dense", school(15), (0, 600), "fish"), compare::<BoidsDemo>),
         (case("boids, sparse", school(300), (0, 600), "fish"), compare::<BoidsDemo>),
         (
@@ -50,69 +41,13 @@ fn main() {
             compare::<WallDemo>,
         ),
     ];
-    for (case, run) in cases {
-        case.into_iter().for_each(run);
-    }
-}
 
-/// One kernel on one pool.
-struct Runner<D: Demo> {
-    pool: ThreadPool,
-    simulation: Simulation<D>,
-    times: Vec<Duration>,
-}
-
-impl<D: Demo> Runner<D> {
-    fn new(case: &Case, kernel: Kernel, threads: usize) -> Self {
-        let pool = ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let scene = SceneSource::text(case.name, &case.scene).load().unwrap();
-        let mut simulation = pool.install(|| Simulation::new(scene, kernel)).unwrap();
-        pool.install(|| simulation.step(case.steps.0)).unwrap();
-        Self { pool, simulation, times: Vec::new() }
-    }
-
-    fn take_turn(&mut self) {
-        self.pool.install(|| {
-            for _ in 0..STEPS_PER_TURN {
-                let start = Instant::now();
-                self.simulation.step(1).unwrap();
-                self.times.push(start.elapsed());
-            }
-        });
-    }
-
-    fn mean_ms(&self) -> f64 {
-        self.times.iter().sum::<Duration>().as_secs_f64() * 1e3 / self.times.len() as f64
-    }
-
-    fn spikiness(&self) -> f64 {
-        let mut sorted = self.times.clone();
-        sorted.sort_unstable();
-        let percentile = |percent: usize| sorted[(sorted.len() * percent).div_ceil(100) - 1];
-        percentile(99).div_duration_f64(percentile(50))
-    }
-}
-
-fn compare<D: Demo>(case: Case) {
-    let mut counts = vec![1, 2, std::thread::available_parallelism().map_or(2, usize::from).max(2)];
-    counts.dedup();
-    let pair =
-        |&threads| [Kernel::Reference, Kernel::Tuned].map(|k| Runner::<D>::new(&case, k, threads));
-    let mut pairs: Vec<_> = counts.iter().map(pair).collect();
-    for _ in 0..case.steps.1 / STEPS_PER_TURN {
-        pairs.iter_mut().flatten().for_each(Runner::take_turn);
-    }
-    for (threads, [reference, tuned]) in counts.iter().zip(&pairs) {
-        let per_item = 1e6 / tuned.simulation.stats().get(case.unit).unwrap();
-        let (slow, fast) = (reference.mean_ms(), tuned.mean_ms());
-        println!(
-            "| {} | {threads} | {slow:.2} | {:.1} | {fast:.2} | {:.1} | {:.1}× | {:.2}× | {:.1} |",
-            case.name,
-            slow * per_item,
-            fast * per_item,
-            slow / fast,
-            pairs[0][1].mean_ms() / fast,
-            tuned.spikiness(),
-        );
+    println!("SIMD level: {}", SimdLevel::default().name());
+    compare::print_heading();
+    cases.into_iter().filter(|(case, _)| wanted(case.name)).for_each(|(case, run)| run(case));
+    if wanted("tornado, limits") {
+        tornado_limits::scaling();
+        tornado_limits::distance_from_the_hardware();
+        tornado_limits::extraction();
     }
 }

@@ -1,5 +1,6 @@
 //! Steps worked out by hand, in both kernels.
 
+use common::app::Kernel;
 use glam::{DVec3, dvec3};
 use serde_json::{Value, json};
 
@@ -161,22 +162,26 @@ fn particles_circle_the_axis_and_climb() {
 }
 
 #[test]
-fn a_hub_with_a_thousand_bars_is_held_by_them() {
-    let spokes = (0..1000).map(|n| f64::from(n) * std::f64::consts::TAU / 1000.0);
-    let rim: String = spokes
-        .map(|angle| format!("({}, 20, {}),", 3.0 * angle.cos(), 3.0 * angle.sin()))
-        .collect();
-    let bars: String = (1..=1000).map(|n| format!("(0, {n}),")).collect();
-    let anchors: String = (1..=1000).map(|n| format!("{n},")).collect();
-    let truss = format!("points: [(0, 16, 0), {rim}], anchors: [{anchors}], bars: [{bars}]");
-    for kernel in KERNELS {
+fn a_hub_with_thousands_of_bars_is_held_by_them() {
+    // With 5,000, the spokes reach into a second tile. The reference takes bars as they are
+    // listed, which is only stable if that is not in turn round the rim.
+    for (kernel, count, stride) in
+        [(Kernel::Tuned, 1000, 1), (Kernel::Tuned, 5000, 1), (Kernel::Reference, 5000, 1909)]
+    {
+        let angles =
+            (0..count).map(|n| f64::from(n * stride) * std::f64::consts::TAU / f64::from(count));
+        let rim: String = angles
+            .map(|angle| format!("({}, 20, {}),", 3.0 * angle.cos(), 3.0 * angle.sin()))
+            .collect();
+        let bars: String = (1..=count).map(|n| format!("(0, {n}),")).collect();
+        let anchors: String = (1..=count).map(|n| format!("{n},")).collect();
+        let truss = format!("points: [(0, 16, 0), {rim}], anchors: [{anchors}], bars: [{bars}]");
         let mut simulation = simulate(&scene(&truss, "tornado: (force: 0)"), kernel, 0);
         // It hangs from a cone of spokes, and each step they undo its fall.
-        let sag = (0..100).fold(0.0, |deepest: f64, _| {
-            simulation.step(1).unwrap();
-            deepest.max(vector(&dump(&simulation)["points"][0]).distance(DVec3::Y * 16.0))
-        });
-        assert!(sag < FIRST_FALL, "{kernel:?}: {sag}");
+        for _ in 0..10 {
+            simulation.step(37).unwrap();
+            assert_near(&dump(&simulation)["points"][0], [0.0, 16.0, 0.0], FIRST_FALL);
+        }
         assert_eq!(stat(&simulation, "breaks"), 0.0);
     }
 }

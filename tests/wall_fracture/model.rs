@@ -90,7 +90,7 @@ fn the_untouched_wall_neither_moves_nor_breaks_in_a_minute() {
 #[test]
 fn a_shot_goes_through_and_makes_a_hole_and_the_rest_stands() {
     for (kernel, seed) in
-        [(Kernel::Tuned, 1234), (Kernel::Tuned, 1), (Kernel::Tuned, 2), (Kernel::Reference, 1234)]
+        (1..=8).map(|seed| (Kernel::Tuned, seed)).chain(KERNELS.map(|kernel| (kernel, 1234)))
     {
         let mut simulation = simulate(&format!("(seed: {seed}, shots: [()])"), kernel, 0);
         let start = dump(&simulation);

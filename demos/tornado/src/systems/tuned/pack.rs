@@ -8,6 +8,9 @@ use super::batch::{BATCH_SIZE, Batch};
 use crate::components::{Bar, BarNumber, Region};
 use crate::points::{PointRef, Points};
 
+/// A point with more bars than this is a hub.
+const HUB_BARS: u32 = 64;
+
 #[derive(Default)]
 pub(super) struct Tile {
     pub(super) batches: Vec<Batch>,
@@ -49,7 +52,7 @@ pub(crate) fn pack_bars(
             let bars = region
                 .runs()
                 .flat_map(|(numbers, bars)| numbers.iter().copied().zip(bars.iter().copied()));
-            let (tile, seams) = pack_tile(bars, points.groups[group].now.len());
+            let (tile, seams) = pack_tile(bars, &points.groups[group].bar_counts);
             (group, tile, seams)
         };
         regions.into_par_iter().map(pack).collect()
@@ -62,16 +65,18 @@ pub(crate) fn pack_bars(
     }
 
     // Colour order helps scalar code too: neighbours in the list do not wait for each other.
+    scatter_hubs(&mut seams, |end| points.group(end).bar_counts[end.index as usize]);
     let number_of = |end: PointRef| points.group(end).numbers[end.index as usize];
     let (colours, rest) = colour(seams, points.count, number_of);
     packed.seams = colours.into_iter().flatten().chain(rest).collect();
 }
 
 /// Also returns the bars that do not fit in a batch.
-fn pack_tile(bars: impl Iterator<Item = Numbered>, point_count: usize) -> (Tile, Vec<Numbered>) {
-    let (inside, mut seams): (Vec<_>, Vec<_>) =
+fn pack_tile(bars: impl Iterator<Item = Numbered>, bar_counts: &[u32]) -> (Tile, Vec<Numbered>) {
+    let (mut inside, mut seams): (Vec<_>, Vec<_>) =
         bars.partition(|(_, bar)| bar.ends[0].group == bar.ends[1].group);
-    let (colours, rest) = colour(inside, point_count, |end| end.index);
+    scatter_hubs(&mut inside, |end| bar_counts[end.index as usize]);
+    let (colours, rest) = colour(inside, bar_counts.len(), |end| end.index);
     seams.extend(rest);
 
     let count = colours.iter().map(|colour| colour.len().div_ceil(BATCH_SIZE)).sum();
@@ -86,6 +91,15 @@ fn pack_tile(bars: impl Iterator<Item = Numbered>, point_count: usize) -> (Tile,
             bars.iter().fold(tile.weakest, |least, (_, bar)| least.min(bar.break_resistance));
     }
     (tile, seams)
+}
+
+/// Moves the bars of hubs to the end, in a scattered order. Taken in turn round a wheel, each spoke
+/// would nudge the hub the same way, and spin it up without limit.
+fn scatter_hubs(bars: &mut [Numbered], bar_count: impl Fn(PointRef) -> u32) {
+    bars.sort_by_key(|(number, bar)| {
+        let is_spoke = bar.ends.iter().any(|&end| bar_count(end) > HUB_BARS);
+        is_spoke.then(|| number.0.wrapping_mul(0x9e37_79b1))
+    });
 }
 
 /// Gives each bar the first colour that neither of its points has yet. Returns the bars of each

@@ -22,7 +22,7 @@ const ITERATIONS_AT_START: usize = 5000;
 const NOTICEABLE_CHANGE: f64 = 0.02;
 /// Joints do not all break at once: the first failures move the load. One wave takes the joints
 /// that are overloaded by at least this share of the worst.
-const WAVE: f64 = 0.5;
+const WAVE: f64 = 0.7;
 const MOST_WAVES: usize = 12;
 /// Each iteration spreads a blow one chunk further. Beyond these, it is too faint to break anything.
 const BLOW_ITERATIONS: usize = 16;
@@ -52,7 +52,7 @@ pub(super) struct Frame {
     pub(super) movements: Vec<Spatial>,
     /// Whether it has yet to be held against the material's strength.
     unjudged: bool,
-    /// The next one, as far as `settling` has got.
+    /// The next one, as far as `settling` has got; or while the latest is unjudged, the one before.
     working: Vec<Spatial>,
     settling: Option<Solve>,
     /// The contact forces of the latest steady solve, finished or not.
@@ -102,11 +102,21 @@ impl Frame {
         if outcome.broken.is_empty() {
             self.settle(loads.steady, ITERATIONS_PER_STEP);
             if std::mem::take(&mut self.unjudged) {
-                self.break_wave(None, material, &mut outcome.broken);
-                outcome.forces = self.forces();
+                self.judge(material, &mut outcome);
             }
         }
         outcome
+    }
+
+    /// A solution that overloads a joint is dropped once it has broken it. A chunk that hangs by a
+    /// pinpoint turns so far in it that rounding spoils the rest, and blows are added to what stays.
+    fn judge(&mut self, material: &Material, outcome: &mut Outcome) {
+        if self.break_wave(None, material, &mut outcome.broken).is_some() {
+            self.movements.clone_from(&self.working);
+        } else {
+            self.working.clone_from(&self.movements);
+            outcome.forces = self.forces();
+        }
     }
 
     fn forces(&self) -> Vec<(usize, DVec3)> {
@@ -149,7 +159,7 @@ impl Frame {
         });
         if solve.advance(&balance, &mut self.working, iterations) {
             (self.settling, self.unjudged) = (None, true);
-            self.movements.clone_from(&self.working);
+            std::mem::swap(&mut self.movements, &mut self.working);
         }
     }
 
