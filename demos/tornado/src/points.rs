@@ -4,7 +4,7 @@
 //! close together. They are split into groups that own their memory, which lets threads work on
 //! different groups, and grow them by tearing, with no locks. The kernel chooses the groups.
 
-use glam::{Vec3, Vec4};
+use glam::{Vec3, Vec3A, Vec4};
 
 use crate::components::Bar;
 
@@ -44,12 +44,13 @@ impl PointGroup {
         Some(self.now.len() as u32 - 1)
     }
 
-    /// A box round the bars that start here, with room for them to stretch to twice their length.
-    pub(crate) fn bounds(&self) -> (Vec3, Vec3) {
-        let grow = |(low, high): (Vec4, Vec4), &point: &Vec4| (low.min(point), high.max(point));
-        let (low, high) = self.now.iter().fold((Vec4::MAX, Vec4::MIN), grow);
-        let margin = 2.0 * self.longest_bar + 1.0;
-        (low.truncate() - margin, high.truncate() + margin)
+    /// Where to draw each point, `blend` of the way through the last step.
+    pub(crate) fn blended(&self, blend: f32) -> impl Iterator<Item = Vec3A> {
+        self.now.iter().zip(&self.before).map(move |(&now, &before)| {
+            // A bounce has mirrored the earlier position in the ground.
+            let height = if now.y >= 0.0 { before.y.abs() } else { before.y };
+            Vec3A::new(before.x, height, before.z).lerp(Vec3A::from_vec4(now), blend)
+        })
     }
 }
 
@@ -75,15 +76,5 @@ impl Points {
     pub(crate) fn strain(&self, bar: &Bar) -> f32 {
         let [a, b] = bar.ends.map(|end| self.group(end).now[end.index as usize].truncate());
         (a.distance(b) - bar.rest_length) / bar.break_resistance.max(f32::EPSILON)
-    }
-
-    /// Where to draw a point, `blend` of the way through the last step.
-    #[inline]
-    pub(crate) fn blended(&self, point: PointRef, blend: f32) -> Vec3 {
-        let (group, index) = (self.group(point), point.index as usize);
-        let (before, now) = (group.before[index], group.now[index].truncate());
-        // A bounce has mirrored the earlier position in the ground.
-        let before = if now.y >= 0.0 { before.with_y(before.y.abs()) } else { before };
-        before.lerp(now, blend)
     }
 }

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use common::app::{Clock, Input};
 use common::canvas::{Canvas, Material, Mesh};
 use common::ecs::{EventReader, Grouped, Local, Query, Res, ResMut};
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec3A, Vec4};
 use rayon::prelude::*;
 
 use crate::components::{Bar, Course, Look, Particle, Region, Vortex};
@@ -42,11 +42,10 @@ const INSTANCES_PER_TASK: usize = 8192;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct BarInstance {
-    start: Vec3,
-    thickness: f32,
-    end: Vec3,
-    /// The grey level, or the strain.
-    shade: f32,
+    /// With the thickness in `w`.
+    start: Vec4,
+    /// With the grey level, or the strain, in `w`.
+    end: Vec4,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -94,6 +93,7 @@ pub(crate) fn extract_bars(
     (scene, clock, points): (Res<Scene>, Res<Clock>, Res<Points>),
     mut inputs: EventReader<Input>,
     mut toggled: Local<bool>,
+    mut drawn_at: Local<Vec<Vec<Vec3A>>>,
     mut bars: Grouped<Region, (&Bar, &Look)>,
     mut canvas: ResMut<Canvas>,
 ) {
@@ -101,15 +101,26 @@ pub(crate) fn extract_bars(
     let (show_strain, sight) = (scene.view.strain ^ *toggled, canvas.sight());
     let layer = canvas.layer(&BARS, Mesh::cube);
     layer.params[0].x = show_strain.into();
+    // Each point is blended once, and not for each of its dozen bars.
+    drawn_at.resize_with(points.groups.len(), Vec::new);
+    drawn_at.par_iter_mut().zip(&points.groups).for_each(|(drawn_at, group)| {
+        drawn_at.clear();
+        drawn_at.extend(group.blended(clock.blend));
+    });
+    let drawn_at = &drawn_at[..];
     let instance = |bar: &Bar, look: &Look| {
-        let [start, end] = bar.ends.map(|end| points.blended(end, clock.blend));
+        let [start, end] = bar.ends.map(|end| drawn_at[end.group as usize][end.index as usize]);
         let shade = if show_strain { points.strain(bar) } else { look.grey };
-        BarInstance { start, thickness: look.size, end, shade }
+        BarInstance { start: start.extend(look.size), end: end.extend(shade) }
     };
     bars.with(|regions| {
         let in_sight = regions.into_par_iter().filter(|region| {
-            let (low, high) = points.groups[region.key().0 as usize].bounds();
-            sight.reaches(low, high)
+            let group = region.key().0 as usize;
+            let grow = |(low, high): (Vec3A, Vec3A), &at: &Vec3A| (low.min(at), high.max(at));
+            let (low, high) = drawn_at[group].iter().fold((Vec3A::MAX, Vec3A::MIN), grow);
+            // A bar that leads out of the region may be stretched to twice its length.
+            let margin = 2.0 * points.groups[group].longest_bar + 1.0;
+            sight.reaches((low - margin).into(), (high + margin).into())
         });
         let runs: Vec<_> =
             in_sight.flat_map_iter(|mut region| region.runs().collect::<Vec<_>>()).collect();

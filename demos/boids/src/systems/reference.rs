@@ -3,7 +3,7 @@
 use common::app::Clock;
 use common::ecs::{Grouped, Query, Res, ResMut};
 use foldhash::HashMap;
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec3A};
 use rayon::prelude::*;
 
 use crate::cells::{CellKey, Goal, Landmarks, SHORTEST_SQUARED};
@@ -19,8 +19,8 @@ struct Sums {
 }
 
 struct Cell {
-    centre: Vec3,
-    heading: Vec3,
+    centre: Vec3A,
+    heading: Vec3A,
     goal: Goal,
 }
 
@@ -87,7 +87,11 @@ pub(crate) fn survey_cells(
         let survey = |sums: &Sums| {
             let centre = (sums.position / sums.count).as_vec3();
             let heading = (sums.heading / sums.count).as_vec3();
-            Cell { centre, heading, goal: landmarks.goal(centre, school.aversion) }
+            Cell {
+                centre: centre.into(),
+                heading: heading.into(),
+                goal: landmarks.goal(centre, school.aversion),
+            }
         };
         cells.sums.par_iter().with_min_len(1024).map(survey).collect_into_vec(&mut cells.surveyed);
     }
@@ -103,35 +107,31 @@ pub(crate) fn steer(
     fish.par_for_each(|(Position(position), Heading(heading), id, slot)| {
         let school = &schools[id.0 as usize];
         let cell = &cells[id.0 as usize].surveyed[slot.0 as usize];
-        let wish = wish(*position, *heading, cell, school);
-        let turned = unit(*heading + dt * (wish - *heading));
-        if turned != Vec3::ZERO {
-            *heading = turned;
-        }
-        *position += school.speed * dt * *heading;
+        let (from, facing) = (Vec3A::from(*position), Vec3A::from(*heading));
+        let turned = unit(facing + dt * (wish(from, facing, cell, school) - facing));
+        let facing = if turned == Vec3A::ZERO { facing } else { turned };
+        (*position, *heading) = ((from + school.speed * dt * facing).into(), facing.into());
     });
 }
 
 #[inline(always)]
-fn wish(position: Vec3, heading: Vec3, cell: &Cell, school: &School) -> Vec3 {
+fn wish(position: Vec3A, heading: Vec3A, cell: &Cell, school: &School) -> Vec3A {
+    let towards = |goal: Vec3| Vec3A::from(goal) - position;
     let seek = match cell.goal {
         // Not normalised, so that it grows as the obstacle nears.
         Goal::Flee(obstacle) => {
-            return (obstacle - position) + school.aversion * unit(position - obstacle);
+            return towards(obstacle) - school.aversion * unit(towards(obstacle));
         }
-        Goal::Seek(target) => school.target * unit(target - position),
-        Goal::None => Vec3::ZERO,
+        Goal::Seek(target) => school.target * unit(towards(target)),
+        Goal::None => Vec3A::ZERO,
     };
     let align = school.alignment * unit(cell.heading - heading);
     let separate = school.separation * unit(position - cell.centre);
     unit(align + separate + seek)
 }
 
-fn unit(vector: Vec3) -> Vec3 {
+#[inline(always)]
+fn unit(vector: Vec3A) -> Vec3A {
     let length_squared = vector.length_squared();
-    if length_squared > SHORTEST_SQUARED {
-        vector * length_squared.sqrt().recip()
-    } else {
-        Vec3::ZERO
-    }
+    if length_squared > SHORTEST_SQUARED { vector / length_squared.sqrt() } else { Vec3A::ZERO }
 }

@@ -67,7 +67,7 @@ impl Batch {
     }
 }
 
-/// The points of one batch, with one range check for all 32 in place of one for each.
+/// The points of one batch, with one range check for them all in place of one for each.
 struct Rows<'a> {
     doubled: &'a [[u32; BATCH_SIZE]; 2],
     halves: &'a mut [[f32; 2]],

@@ -3,7 +3,7 @@
 //! Bars that share a point must be solved one after the other, and in their order of creation
 //! nearly every bar waits for the one before. So the town is cut into tiles, which threads solve
 //! separately, and a tile's bars are coloured so that no two of a colour share a point. Bars
-//! of one colour then fill the SIMD lanes. The few bars between tiles are solved afterwards.
+//! of one colour then fill the SIMD lanes. The few bars between tiles are solved one by one.
 //!
 //! A tear only ever gives a bar a point that no other bar has, so the colours stay valid for good.
 

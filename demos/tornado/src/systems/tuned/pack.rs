@@ -1,5 +1,7 @@
 //! Lays the bars out in the order that the kernel takes them.
 
+use std::ops::Range;
+
 use common::ecs::{Group, Grouped, Query, Res, ResMut};
 use hecs::Entity;
 use rayon::prelude::*;
@@ -18,6 +20,10 @@ pub(super) struct Tile {
     pub(super) tearing: Vec<[(BarNumber, f32); BATCH_SIZE]>,
     /// The least of those resistances.
     pub(super) weakest: f32,
+    /// The bars of a hub that found no colour left.
+    pub(super) spokes: Vec<Numbered>,
+    /// The bars that cross the cut in front of this tile. See [`cut`].
+    pub(super) seam: Vec<Numbered>,
     /// This step's tears: the bar, which end, and its new index.
     pub(super) tears: Vec<(BarNumber, usize, u32)>,
 }
@@ -27,13 +33,28 @@ pub(super) struct Tile {
 pub(crate) struct PackedBars {
     /// One for each group of points.
     pub(super) tiles: Vec<Tile>,
-    /// The bars between tiles, and those of a hub with more bars than there are colours.
-    pub(super) seams: Vec<(BarNumber, Bar)>,
     /// By bar number.
     pub(super) entities: Vec<Entity>,
 }
 
-type Numbered = (BarNumber, Bar);
+pub(super) type Numbered = (BarNumber, Bar);
+
+/// Tiles come from halving the town again and again. This is where a run of `count` tiles was cut.
+pub(super) fn cut(count: usize) -> usize {
+    count / 2
+}
+
+/// The first cut that parts tiles `a` and `b`, as the index of the tile behind it.
+fn cut_between(a: usize, b: usize, mut tiles: Range<usize>) -> usize {
+    loop {
+        let middle = tiles.start + cut(tiles.len());
+        match (a < middle, b < middle) {
+            (true, true) => tiles.end = middle,
+            (false, false) => tiles.start = middle,
+            _ => return middle,
+        }
+    }
+}
 
 pub(crate) fn pack_bars(
     points: Res<Points>,
@@ -68,20 +89,22 @@ pub(crate) fn pack_bars(
     scatter_hubs(&mut seams, |end| points.group(end).bar_counts[end.index as usize]);
     let number_of = |end: PointRef| points.group(end).numbers[end.index as usize];
     let (colours, rest) = colour(seams, points.count, number_of);
-    packed.seams = colours.into_iter().flatten().chain(rest).collect();
+    for bar in colours.into_iter().flatten().chain(rest) {
+        let [a, b] = bar.1.ends.map(|end| end.group as usize);
+        packed.tiles[cut_between(a, b, 0..points.groups.len())].seam.push(bar);
+    }
 }
 
-/// Also returns the bars that do not fit in a batch.
+/// Also returns the bars that lead to other tiles.
 fn pack_tile(bars: impl Iterator<Item = Numbered>, bar_counts: &[u32]) -> (Tile, Vec<Numbered>) {
-    let (mut inside, mut seams): (Vec<_>, Vec<_>) =
+    let (mut inside, seams): (Vec<_>, Vec<_>) =
         bars.partition(|(_, bar)| bar.ends[0].group == bar.ends[1].group);
     scatter_hubs(&mut inside, |end| bar_counts[end.index as usize]);
-    let (colours, rest) = colour(inside, bar_counts.len(), |end| end.index);
-    seams.extend(rest);
+    let (colours, spokes) = colour(inside, bar_counts.len(), |end| end.index);
 
     let count = colours.iter().map(|colour| colour.len().div_ceil(BATCH_SIZE)).sum();
     let (batches, tearing) = (Vec::with_capacity(count), Vec::with_capacity(count));
-    let mut tile = Tile { batches, tearing, weakest: f32::INFINITY, tears: Vec::new() };
+    let mut tile = Tile { batches, tearing, weakest: f32::INFINITY, spokes, ..Tile::default() };
     for bars in colours.iter().flat_map(|colour| colour.chunks(BATCH_SIZE)) {
         let lanes: [Numbered; BATCH_SIZE] =
             std::array::from_fn(|lane| bars[lane.min(bars.len() - 1)]);

@@ -4,9 +4,8 @@ use common::ecs::{Query, Res, ResMut};
 use common::simd::SimdLevel;
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use rayon::prelude::*;
 
-use super::pack::{PackedBars, Tile};
+use super::pack::{Numbered, PackedBars, Tile, cut};
 use crate::components::{Bar, BarNumber};
 use crate::points::{PointGroup, Points};
 use crate::scene::Scene;
@@ -19,25 +18,36 @@ pub(crate) fn solve_bars(
     mut packed: ResMut<PackedBars>,
     mut bars: Query<&mut Bar>,
 ) {
-    let PackedBars { tiles, seams, entities } = &mut *packed;
-    let mut retie = |number: BarNumber, end: usize, index: u32| {
-        if let Some(bar) = bars.get(entities[number.0 as usize]) {
-            bar.ends[end].index = index;
-        }
-    };
+    let PackedBars { tiles, entities } = &mut *packed;
     for _ in 0..scene.bars.iterations {
-        (&mut *tiles, &mut points.groups).into_par_iter().with_max_len(1).for_each(
-            |(tile, points)| {
-                dispatch!(simd.level(), simd => solve_tile(simd, tile, points));
-            },
-        );
+        solve_tiles(*simd, 0, tiles, &mut points.groups);
         for (number, end, index) in tiles.iter_mut().flat_map(|tile| tile.tears.drain(..)) {
-            retie(number, end, index);
-        }
-        for (number, bar) in &mut *seams {
-            if let Some(end) = solve_seam(bar, &mut points.groups) {
-                retie(*number, end, bar.ends[end].index);
+            if let Some(bar) = bars.get(entities[number.0 as usize]) {
+                bar.ends[end].index = index;
             }
+        }
+    }
+}
+
+/// Solves both halves in parallel, and then the seam between them. So only the town's first cut
+/// is solved while other threads wait. `first` is the number of `tiles[0]`.
+fn solve_tiles(simd: SimdLevel, first: usize, tiles: &mut [Tile], groups: &mut [PointGroup]) {
+    match tiles {
+        [] => {}
+        [tile] => {
+            dispatch!(simd.level(), simd => solve_tile(simd, tile, &mut groups[0]));
+            solve_singly(&mut tile.spokes, first, groups, &mut tile.tears);
+        }
+        _ => {
+            let middle = cut(tiles.len());
+            let ((near, far), (near_groups, far_groups)) =
+                (tiles.split_at_mut(middle), groups.split_at_mut(middle));
+            rayon::join(
+                || solve_tiles(simd, first, near, near_groups),
+                || solve_tiles(simd, first + middle, far, far_groups),
+            );
+            let Tile { seam, tears, .. } = &mut tiles[middle];
+            solve_singly(seam, first, groups, tears);
         }
     }
 }
@@ -75,18 +85,25 @@ fn tear_lanes(tile: &mut Tile, batch: usize, stretches: &[f32], points: &mut Poi
     }
 }
 
-/// Returns the end that tore, if one did.
-fn solve_seam(bar: &mut Bar, groups: &mut [PointGroup]) -> Option<usize> {
-    let [a, b] = bar.ends.map(|end| (end.group as usize, end.index as usize));
-    let stretch;
-    ([groups[a.0].now[a.1], groups[b.0].now[b.1]], stretch) =
-        relax(groups[a.0].now[a.1], groups[b.0].now[b.1], bar.rest_length);
-    if stretch.abs() <= bar.break_resistance {
-        return None;
+/// `first` is the number of `groups[0]`.
+fn solve_singly(
+    bars: &mut [Numbered],
+    first: usize,
+    groups: &mut [PointGroup],
+    tears: &mut Vec<(BarNumber, usize, u32)>,
+) {
+    for (number, bar) in bars {
+        let ends @ [a, b] = bar.ends.map(|end| (end.group as usize - first, end.index as usize));
+        let stretch;
+        ([groups[a.0].now[a.1], groups[b.0].now[b.1]], stretch) =
+            relax(groups[a.0].now[a.1], groups[b.0].now[b.1], bar.rest_length);
+        if stretch.abs() > bar.break_resistance
+            && let Some((end, index)) = tear(|end| groups[ends[end].0].tear(bar.ends[end].index))
+        {
+            bar.ends[end].index = index;
+            tears.push((*number, end, index));
+        }
     }
-    let (end, index) = tear(|end| groups[bar.ends[end].group as usize].tear(bar.ends[end].index))?;
-    bar.ends[end].index = index;
-    Some(end)
 }
 
 /// Tries the second end, then the first. Returns the end that tore and its new index.
