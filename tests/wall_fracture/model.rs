@@ -154,6 +154,20 @@ fn a_wall_with_no_anchors_stands_on_the_ground_unbroken() {
 }
 
 #[test]
+fn only_the_newest_two_hundred_balls_are_kept() {
+    let shots: String = (0..205)
+        .map(|n| format!("(step: {}, from: ({n}, 9, 50), velocity: (0, 0, 0)),", n / 50))
+        .collect();
+    let dump = dump(&simulate(&column(0.0, &format!("shots: [{shots}]")), Kernel::Tuned, 8));
+    assert!(
+        items(&dump["balls"])
+            .iter()
+            .map(|ball| vector(&ball["position"]).x)
+            .eq((5..205).map(f64::from))
+    );
+}
+
+#[test]
 fn a_piece_cut_off_from_the_anchors_falls_freely_to_the_ground() {
     for kernel in KERNELS {
         let mut simulation = simulate(&column(6.0, "anchors: [Top]"), kernel, 5);

@@ -42,9 +42,8 @@ fn main() {
         ThreadPoolBuilder::new().num_threads(THREADS).use_current_thread().build().unwrap();
     let single = Box::leak(Box::new(ThreadPoolBuilder::new().num_threads(1).build().unwrap()));
     let pools = Pools { shared: Arc::new(shared), single };
-    let workers = std::env::var("BEVY_WORKERS").map_or(THREADS, |count| count.parse().unwrap());
     bevy_tasks::ComputeTaskPool::get_or_init(|| {
-        bevy_tasks::TaskPoolBuilder::new().num_threads(workers).build()
+        bevy_tasks::TaskPoolBuilder::new().num_threads(THREADS).build()
     });
 
     let mut cases = Vec::new();
@@ -119,7 +118,6 @@ fn race(case: Case, dispatches: usize, pools: &Pools) -> [Option<f64>; COLUMNS.l
         assert_eq!(contender.checksum(), expected, "{} got another result", COLUMNS[column]);
         turns.sort_unstable();
         let median = turns[TURNS / 2].as_secs_f64() * 1e6 / dispatches as f64;
-        eprintln!("{}: {median:.3}", COLUMNS[column]);
         best[column] = Some(best[column].map_or(median, |other| other.min(median)));
     }
     best

@@ -114,10 +114,16 @@ pub trait Condition<Signature>: SystemFunction<Signature, Output = bool> + Send 
 
 impl<F: SystemFunction<S, Output = bool> + Send, S> Condition<S> for F {}
 
-/// A system or a condition, with its types erased and its parameters' state beside it. A system
-/// gives `true`; a condition gives its answer.
+/// Why a run went no further: a condition said no, or something failed. The second box lets a
+/// `Result` of it come back in registers, which halves the cost of a tiny system.
+pub(crate) enum Halt {
+    Declined,
+    Failed(Box<SystemError>),
+}
+
+/// A system or a condition, with its types erased and its parameters' state beside it.
 pub(crate) trait Runnable: Send {
-    fn run(&mut self, from: Sources<'_>) -> Result<bool, SystemError>;
+    fn run(&mut self, from: Sources<'_>) -> Result<(), Halt>;
     fn apply(&mut self, world: &mut World, resources: &mut Resources);
 }
 
@@ -135,8 +141,12 @@ impl<P: SystemParam, F> Runnable for Bound<P, F>
 where
     F: FnMut(Param<'_, P>) -> Result<bool, SystemError> + Send,
 {
-    fn run(&mut self, from: Sources<'_>) -> Result<bool, SystemError> {
-        (self.body)(P::fetch(&mut self.state, from)?)
+    fn run(&mut self, from: Sources<'_>) -> Result<(), Halt> {
+        match P::fetch(&mut self.state, from).and_then(&mut self.body) {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(Halt::Declined),
+            Err(error) => Err(Halt::Failed(Box::new(error))),
+        }
     }
 
     fn apply(&mut self, world: &mut World, resources: &mut Resources) {
@@ -144,6 +154,7 @@ where
     }
 }
 
+/// A system's `body` gives `true`, and a condition's gives its answer.
 pub(crate) fn recipe<P: SystemParam + 'static>(
     body: impl FnMut(Param<'_, P>) -> Result<bool, SystemError> + Send + 'static,
 ) -> Recipe {

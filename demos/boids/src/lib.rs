@@ -11,10 +11,11 @@ mod systems;
 mod view;
 
 use common::app::{BuiltInScene, Demo, Kernel, Stats};
-use common::ecs::{Resources, Schedule, ScheduleBuilder};
+use common::ecs::{IntoSystem, Resources, Schedule, ScheduleBuilder};
 use hecs::World;
 
 use cells::Landmarks;
+use components::Playback;
 use systems::{clips, reference, spawn, tuned};
 
 /// The demo, for [`common::app::main`] and [`common::app::Simulation`].
@@ -39,8 +40,8 @@ impl Demo for BoidsDemo {
             .startup(spawn::spawn_landmarks)
             .barrier()
             .startup(spawn::spawn_fish)
-            .fixed(clips::sample_clips)
-            .fixed(clips::advance_clips)
+            .fixed(clips::sample_clips.while_component::<Playback>())
+            .fixed(clips::advance_clips.while_component::<Playback>())
             .fixed(cells::collect_landmarks);
         match kernel {
             Kernel::Reference => start
@@ -54,7 +55,8 @@ impl Demo for BoidsDemo {
                 .fixed(tuned::survey_cells)
                 .fixed(tuned::steer),
         }
-        .frame(view::frame_the_sea)
+        .frame(view::frame_the_sea.once())
+        .frame(view::extract_water)
         .frame(view::extract_fish)
         .frame(view::extract_landmarks)
     }

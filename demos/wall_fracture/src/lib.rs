@@ -14,7 +14,7 @@ mod view;
 mod voronoi;
 
 use common::app::{BuiltInScene, Control, Demo, Kernel, Stats};
-use common::ecs::{Resources, Schedule, ScheduleBuilder};
+use common::ecs::{IntoSystem, Resources, Schedule, ScheduleBuilder};
 use hecs::World;
 
 use graph::{Islands, JointGraph};
@@ -75,7 +75,7 @@ impl Demo for WallDemo {
                 .fixed(tuned::split_bodies),
         }
         .fixed(motion::follow_bodies)
-        .fixed(weapons::retire_balls)
+        .fixed(weapons::retire_balls.run_if(weapons::too_many_balls))
         .frame(view::frame_the_wall)
         .frame(view::extract_chunks)
         .frame(view::extract_weapons)

@@ -7,7 +7,7 @@ use hecs::World;
 use crate::ecs::access::{Borrow, short_name};
 use crate::ecs::config::{Body, ExclusiveBody};
 use crate::ecs::param::Sources;
-use crate::ecs::system::{Recipe, Runnable};
+use crate::ecs::system::{Halt, Recipe, Runnable};
 use crate::ecs::{Access, BuildError, Resources, SystemConfig, SystemError};
 
 /// The part of a system that runs.
@@ -26,6 +26,15 @@ pub(super) struct Steps {
     retired: bool,
 }
 
+#[inline(always)]
+fn passed(outcome: Result<(), Halt>) -> Result<bool, SystemError> {
+    match outcome {
+        Ok(()) => Ok(true),
+        Err(Halt::Declined) => Ok(false),
+        Err(Halt::Failed(error)) => Err(*error),
+    }
+}
+
 impl Steps {
     /// Runs all but an exclusive body, and says whether every condition held.
     fn run(&mut self, from: Sources<'_>) -> Result<bool, SystemError> {
@@ -33,7 +42,7 @@ impl Steps {
             return Ok(false);
         }
         for step in &mut self.steps {
-            if !step.run(from)? {
+            if !passed(step.run(from))? {
                 return Ok(false);
             }
         }
@@ -69,7 +78,7 @@ impl From<Steps> for Task {
 impl Task {
     pub(super) fn run(&mut self, from: Sources<'_>) -> Result<(), SystemError> {
         match self {
-            Self::Plain(system) => system.run(from).map(drop),
+            Self::Plain(system) => passed(system.run(from)).map(drop),
             Self::Conditional(steps) => steps.run(from).map(drop),
         }
     }
@@ -81,8 +90,11 @@ impl Task {
         resources: &mut Resources,
     ) -> Result<(), SystemError> {
         match self {
-            Self::Plain(system) => system.run(Sources { world, resources }).map(drop),
-            Self::Conditional(steps) => steps.run_alone(world, resources),
+            Self::Plain(system) => passed(system.run(Sources { world, resources })).map(drop),
+            Self::Conditional(steps) => {
+                steps.run_alone(world, resources)?;
+                Ok(())
+            }
         }
     }
 

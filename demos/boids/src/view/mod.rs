@@ -5,7 +5,7 @@ mod shapes;
 use bytemuck::{Pod, Zeroable};
 use common::app::Clock;
 use common::canvas::{Canvas, Material, Mesh};
-use common::ecs::{Grouped, Local, Query, Res, ResMut};
+use common::ecs::{Grouped, Query, Res, ResMut};
 use glam::{Vec3, Vec4};
 use hecs::Satisfies;
 use rayon::prelude::*;
@@ -46,15 +46,11 @@ struct FishInstance {
     unused: f32,
 }
 
-pub(crate) fn frame_the_sea(
-    scene: Res<Scene>,
-    mut framed: Local<bool>,
-    mut canvas: ResMut<Canvas>,
-) {
+pub(crate) fn extract_water(mut canvas: ResMut<Canvas>) {
     canvas.layer(&WATER, Mesh::square).show();
-    if std::mem::replace(&mut *framed, true) {
-        return;
-    }
+}
+
+pub(crate) fn frame_the_sea(scene: Res<Scene>, mut canvas: ResMut<Canvas>) {
     let (centre, radius) = stage(&scene);
     let framing = &mut canvas.framing;
     (framing.focus, framing.distance, framing.pitch) = (centre, 1.2 * radius + 25.0, -0.05);

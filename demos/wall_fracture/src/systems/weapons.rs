@@ -55,15 +55,18 @@ fn aimed(ray: &Ray) -> Shot {
     Shot { from, velocity: ray.direction * shot.velocity.length(), ..shot }
 }
 
+pub(crate) fn too_many_balls(balls: Query<&Ball>) -> bool {
+    balls.count() > MOST_BALLS
+}
+
 pub(crate) fn retire_balls(
     mut balls: Query<(Entity, &Ball)>,
     mut physics: ResMut<Physics>,
     mut commands: Commands,
 ) {
-    let Some(surplus @ 1..) = balls.count().checked_sub(MOST_BALLS) else { return };
     let mut by_age: Vec<_> = balls.iter().collect();
     by_age.sort_unstable_by_key(|(_, ball)| ball.number);
-    for &(entity, ball) in &by_age[..surplus] {
+    for &(entity, ball) in by_age.iter().rev().skip(MOST_BALLS) {
         physics.remove_body(ball.body);
         commands.despawn(entity);
     }
