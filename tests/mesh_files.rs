@@ -120,6 +120,18 @@ fn node_transforms_nest_and_a_mirror_keeps_faces_outwards() {
 }
 
 #[test]
+fn parts_that_are_not_geometry_may_be_of_any_kind() {
+    let file = edited(|document| {
+        document["meshes"][0]["primitives"][0]["attributes"]["_BATCHID"] = json!(1);
+        document["meshes"][0]["primitives"][0]["material"] = json!(0);
+        document["scenes"] = json!([{"nodes": [0]}, {"name": "Empty"}]);
+        document["animations"] = json!([{"channels": [{"target": {"path": "pointer"}}]}]);
+        document["extensionsRequired"] = json!(["KHR_texture_basisu"]);
+    });
+    assert_eq!(faces("a.gltf", &file), [TRIANGLE]);
+}
+
+#[test]
 fn a_buffer_is_read_from_beside_the_file() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("my data.bin"), buffer()).unwrap();
@@ -150,6 +162,14 @@ fn a_faulty_file_is_refused_with_the_place_and_the_cause() {
         "line 8: the file ends before `endsolid`",
     );
     assert_refused("a.stl", &binary_stl()[..120], "byte 120: the header promises 1 triangles");
+    assert_refused(
+        "a.stl",
+        &[binary_stl(), vec![0; 50]].concat(),
+        "promises 1 triangles, but the file has 2",
+    );
+    let instanced =
+        edited(|document| document["extensionsRequired"] = json!(["EXT_mesh_gpu_instancing"]));
+    assert_refused("a.gltf", &instanced, "needs the extension EXT_mesh_gpu_instancing");
     assert_refused("a.glb", &glb()[..200], "byte 200: the file is not as long");
 
     let cases: [(&str, Value, &str); 6] = [

@@ -69,6 +69,29 @@ fn a_height_fits_the_mesh_and_stands_it_on_its_position() {
 }
 
 #[test]
+fn a_z_up_mesh_is_turned_upright() {
+    let dump = stand("v 0 0 0\nv 1 2 3\nl 1 2", "z_up: true", Kernel::Tuned, 0);
+    assert_eq!(vector(&dump["points"][1]).to_array(), [1.0, 3.0, -2.0]);
+}
+
+#[test]
+fn a_spire_stands_however_many_spokes_it_lists_in_turn() {
+    for spokes in [3, 4, 5, 6, 8, 10, 12, 24, 32, 48, 64, 200] {
+        let spoke = |n: u32| {
+            let turn = f64::from(n) * TAU / f64::from(spokes);
+            format!("v {} 0 {}\nl 1 -1\n", 3.0 * turn.cos(), 3.0 * turn.sin())
+        };
+        let dump = stand(
+            &("v 0 4 0\n".to_owned() + &(0..spokes).map(spoke).collect::<String>()),
+            "",
+            Kernel::Tuned,
+            1000,
+        );
+        assert!((height(&dump) - 4.0).abs() < 0.02, "{spokes} spokes: {}", height(&dump));
+    }
+}
+
+#[test]
 fn a_hollow_shell_stands_only_with_bracing() {
     for kernel in KERNELS {
         let [hollow, braced] =
@@ -166,7 +189,14 @@ fn a_mesh_is_found_beside_its_scene_and_is_never_overwritten() {
     fs::write(&mesh, "v 0 0 0\nv 0 1 0\nl 1 3").unwrap();
     assert!(refusal(&[]).contains("my mast é.OBJ: line 3: there is no vertex 3"));
 
+    fs::write(&mesh, "v 0 0 0\nl 1 1").unwrap();
+    assert!(refusal(&[]).contains("has no length"));
+
     fs::write(&mesh, "v 0 0 0\nv 0 1 0\nl 1 2").unwrap();
+    assert!(
+        refusal(&["--set", "bars.max_count=0"])
+            .contains("structures.1: it brings the scene to 1 bars")
+    );
     assert!(
         refusal(&["--dump", mesh.to_str().unwrap()]).contains("--dump and the scene both name")
     );

@@ -1,5 +1,7 @@
 //! Whole towns.
 
+use std::collections::HashSet;
+
 use common::app::Kernel;
 use glam::DVec3;
 use serde_json::Value;
@@ -120,20 +122,33 @@ fn all_bars_are_one_layer_drawn_between_their_last_two_positions() {
 }
 
 #[test]
-fn bars_out_of_sight_are_not_drawn() {
-    let drawn = |storm_z: i32| {
-        let mut simulation = simulate(
-            &format!("({BOROUGH}, storms: [(position: (0, 0, {storm_z}))])"),
-            Kernel::Tuned,
-            1,
-        );
-        let total = stat(&simulation, "bars");
-        let canvas = simulation.extract(1.0).unwrap();
-        canvas.layers().iter().find(|layer| layer.name() == "bars").unwrap().instance_count() as f64
-            / total
+fn culling_drops_some_bars_but_none_in_view() {
+    let scene = "(towers: (count: 3000, spread: 1200), debris: (count: 0), tornado: (reach: 200, force: 0.1))";
+    let mut simulation = simulate(scene, Kernel::Tuned, 300);
+    let state = dump(&simulation);
+    let (at, all) = (points(&state), bars(&state));
+    let canvas = simulation.extract(1.0).unwrap();
+    let layer = canvas.layers().iter().find(|layer| layer.name() == "bars").unwrap();
+    let key = |point: glam::Vec3| point.to_array().map(f32::to_bits);
+    let drawn: HashSet<_> = layer
+        .instance_data()
+        .chunks(2)
+        .map(|ends| [ends[0], ends[1]].map(|end| key(end.truncate())))
+        .collect();
+    assert!(layer.instance_count() < all.len() * 9 / 10);
+
+    // The picture is 50° high, at 16:9.
+    let (framing, half_height) = (canvas.framing, 25.0_f64.to_radians().tan());
+    let back = DVec3::new(0.0, framing.pitch.sin().into(), framing.pitch.cos().into());
+    let eye = framing.focus.as_dvec3() + back * f64::from(framing.distance);
+    let in_view = |point: DVec3| {
+        let reach = (eye - point).dot(back) * half_height;
+        (point - eye).x.abs() < reach * 16.0 / 9.0
+            && (point - eye).dot(back.cross(DVec3::X)).abs() < reach
     };
-    // The camera looks towards -z.
-    assert_eq!((drawn(400), drawn(-500)), (1.0, 0.0));
+    let seen: Vec<_> = all.iter().filter(|ends| ends.iter().any(|&end| in_view(at[end]))).collect();
+    assert!(seen.len() > 10_000);
+    assert!(seen.iter().all(|ends| drawn.contains(&ends.map(|end| key(at[end].as_vec3())))));
 }
 
 #[test]
@@ -151,12 +166,19 @@ fn nothing_becomes_nan_in_thirty_minutes() {
 
 #[test]
 fn thousands_of_towers_in_one_spot_are_refused_with_the_way_to_raise_the_limit() {
-    let output =
-        program(&["--headless", "--set", "towers=(count: 20000, spread: 1)"]).output().unwrap();
-    let message = String::from_utf8_lossy(&output.stderr);
-    assert_eq!(output.status.code(), Some(1));
-    assert!(
-        message.contains("more than 20000000 bars") && message.contains("--set bars.max_count="),
-        "{message}"
-    );
+    for towers in [
+        "count: 20000, spread: 1",
+        "count: 600, spread: 1",
+        "count: 5000, spread: 0, spacing: 0.01",
+    ] {
+        let output =
+            program(&["--headless", "--set", &format!("towers=({towers})")]).output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(1));
+        assert!(
+            message.contains("more than 20000000 bars")
+                && message.contains("--set bars.max_count="),
+            "{message}"
+        );
+    }
 }

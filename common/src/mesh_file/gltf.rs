@@ -7,9 +7,10 @@ use std::path::Path;
 use ::gltf::accessor::{DataType, Dimensions};
 use ::gltf::buffer::{Source, View};
 use ::gltf::mesh::Mode;
-use ::gltf::{Accessor, Buffer, Document, Gltf, Primitive, Semantic};
+use ::gltf::{Accessor, Buffer, Document, Glb, Primitive, Semantic};
 use base64::Engine;
 use glam::{DMat4, Mat4, Vec3};
+use serde_json::{Map, Value};
 
 use super::{MAX_ELEMENTS, MAX_FILE_SIZE, MeshFile, Parsed};
 use crate::input_file;
@@ -47,10 +48,12 @@ pub(super) fn parse(bytes: &[u8], folder: &Path, mesh: &mut MeshFile) -> Parsed 
 }
 
 fn open(bytes: &[u8]) -> Parsed<(Document, Option<Vec<u8>>)> {
-    let parsed = match bytes.strip_prefix(b"glTF").map(|rest| rest.get(4..8)) {
-        None => Gltf::from_slice_without_validation(input_file::decode(bytes).as_bytes()),
+    let (text, blob) = match bytes.strip_prefix(b"glTF").map(|rest| rest.get(4..8)) {
+        None => (input_file::decode(bytes), None),
         Some(Some(length)) if length == (bytes.len() as u32).to_le_bytes() => {
-            Gltf::from_slice_without_validation(bytes)
+            let Glb { json, bin, .. } =
+                Glb::from_slice(bytes).map_err(|error| error.to_string())?;
+            (input_file::decode(&json), bin.map(Vec::from))
         }
         Some(_) => {
             return Err(format!(
@@ -59,31 +62,57 @@ fn open(bytes: &[u8]) -> Parsed<(Document, Option<Vec<u8>>)> {
             ));
         }
     };
-    let Gltf { document, blob } = parsed.map_err(|error| error.to_string())?;
-    let mut json = document.into_json();
-    // Only these two kinds of extension change geometry.
-    if let Some(name) = json
-        .extensions_required
-        .iter()
-        .find(|name| name.contains("compression") || name.contains("quantization"))
-    {
-        return Err(format!("it needs the extension {name}; export it without compression"));
+    let mut json: Map<String, Value> =
+        serde_json::from_str(&text).map_err(|error| error.to_string())?;
+    keep_only_geometry(&mut json)?;
+    let root = serde_json::from_value(json.into()).map_err(|error| error.to_string())?;
+    Ok((Document::from_json(root).map_err(|error| error.to_string())?, blob))
+}
+
+fn objects<'a>(
+    parent: &'a mut Map<String, Value>,
+    list: &str,
+) -> impl Iterator<Item = &'a mut Map<String, Value>> + use<'a> {
+    parent
+        .get_mut(list)
+        .and_then(Value::as_array_mut)
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_object_mut)
+}
+
+/// The gltf crate refuses a file over any part that it does not know, even one that is never read.
+fn keep_only_geometry(json: &mut Map<String, Value>) -> Parsed {
+    const KEPT: [&str; 8] =
+        ["asset", "scene", "scenes", "nodes", "meshes", "accessors", "bufferViews", "buffers"];
+    let changes_geometry = |name: &&str| {
+        ["compression", "quantization", "instancing"].iter().any(|part| name.contains(part))
+    };
+    let required = json.get("extensionsRequired").and_then(Value::as_array).into_iter().flatten();
+    if let Some(name) = required.filter_map(Value::as_str).find(changes_geometry) {
+        return Err(format!("it needs the extension {name}; export it without that"));
     }
-    // What is not read need not be valid.
-    json.extensions_required.clear();
-    json.textures.clear();
-    json.materials.clear();
-    for (number, shape) in json.meshes.iter_mut().enumerate() {
-        for primitive in &mut shape.primitives {
-            primitive.material = None;
+    json.retain(|key, _| KEPT.contains(&key.as_str()));
+    objects(json, "scenes")
+        .for_each(|scene| _ = scene.entry("nodes").or_insert(Value::Array(Vec::new())));
+    objects(json, "nodes").for_each(|node| node.retain(|key, _| key != "skin" && key != "camera"));
+    let accessors = objects(json, "accessors").count() as u64;
+    for (number, shape) in objects(json, "meshes").enumerate() {
+        for primitive in objects(shape, "primitives") {
+            primitive.retain(|key, _| ["attributes", "indices", "mode"].contains(&key.as_str()));
+            let Some(attributes) = primitive.get_mut("attributes").and_then(Value::as_object_mut)
+            else {
+                continue;
+            };
+            attributes.retain(|name, _| name == "POSITION");
             if let Some(lost) =
-                primitive.attributes.values().find(|index| index.value() >= json.accessors.len())
+                attributes.values().filter_map(Value::as_u64).find(|&index| index >= accessors)
             {
                 return Err(format!("mesh {number}: there is no accessor {lost}"));
             }
         }
     }
-    Ok((Document::from_json(json).map_err(|error| error.to_string())?, blob))
+    Ok(())
 }
 
 fn load_buffer(buffer: &Buffer, blob: &mut Option<Vec<u8>>, folder: &Path) -> Parsed<Vec<u8>> {

@@ -14,8 +14,8 @@ pub(super) fn parse(bytes: &[u8], mesh: &mut MeshFile) -> Parsed {
     let (header, body) = bytes.split_at_checked(HEADER_SIZE).unwrap_or_default();
     let claimed = header.last_chunk().map(|&count| u32::from_le_bytes(count) as usize);
     let (triangles, _) = body.as_chunks::<TRIANGLE_SIZE>();
-    // Binary files may start with "solid" too. Read as a count, text is far larger than any file.
-    if let Some(triangles) = claimed.and_then(|count| triangles.get(..count)) {
+    // Binary files may start with "solid" too. Read as a count, text never matches the length.
+    if claimed == Some(triangles.len()) {
         return parse_binary(triangles, mesh);
     }
     let text = decode(bytes);
@@ -24,7 +24,7 @@ pub(super) fn parse(bytes: &[u8], mesh: &mut MeshFile) -> Parsed {
     match claimed {
         _ if starts_as_text && !text.contains('\0') => parse_text(&text, mesh),
         Some(count) => Err(format!(
-            "byte {}: the header promises {count} triangles, but the file ends after {}",
+            "byte {}: the header promises {count} triangles, but the file has {}",
             bytes.len(),
             triangles.len()
         )),

@@ -47,6 +47,7 @@ pub(crate) fn truss(
     position: Vec3,
     scale: f32,
     height: Option<f32>,
+    z_up: bool,
 ) -> Result<Truss, String> {
     let edges = || {
         let outlines = mesh.faces().flat_map(|face| face.iter().zip(face.iter().cycle().skip(1)));
@@ -54,8 +55,9 @@ pub(crate) fn truss(
     };
     let mut used = vec![false; mesh.positions().len()];
     edges().flatten().for_each(|vertex| used[vertex as usize] = true);
+    let upright = |&at: &DVec3| if z_up { DVec3::new(at.x, at.z, -at.y) } else { at };
     let vertices =
-        || mesh.positions().iter().copied().enumerate().filter(|&(vertex, _)| used[vertex]);
+        || mesh.positions().iter().map(upright).enumerate().filter(|&(vertex, _)| used[vertex]);
     let (low, high) = bounds(vertices().map(|(_, at)| at));
     let (origin, fit) = match height {
         Some(_) if high.y == low.y => {
@@ -87,10 +89,13 @@ pub(crate) fn truss(
     }
     let mut seen = HashSet::new();
     let bars = edges().map(|ends| ends.map(|vertex| point_of[vertex as usize]));
-    let bars = bars
+    let bars: Vec<_> = bars
         .filter(|&[a, b]| a != b && seen.insert((a.min(b), a.max(b))))
         .map(<(u32, u32)>::from)
         .collect();
+    if bars.is_empty() {
+        return Err("every edge of the mesh has no length".into());
+    }
     let footing = FOOTING * (place(high).y - place(low).y);
     let anchors = (0..)
         .zip(&points)
@@ -106,6 +111,9 @@ pub(crate) fn truss(
 /// point's first brace goes to an anchor if one is near, since all the weight must get through
 /// the few bars that end there.
 pub(crate) fn brace(truss: &mut Truss, count: u32, rng: &mut KeyedRng) {
+    if count == 0 {
+        return;
+    }
     let Truss { points, anchors, bars } = truss;
     let (low, high) = bounds(points.iter().map(|point| point.as_dvec3()));
     let reach = BRACE_REACH * low.distance(high) as f32;

@@ -258,6 +258,9 @@ pub enum Structure {
         /// If given, it is first fitted to this height, with the middle of its base at its origin.
         #[serde(default)]
         height: Option<f32>,
+        /// Whether the file has Z up, as STL and CAD files often do.
+        #[serde(default)]
+        z_up: bool,
         /// How many braces each point gets through the inside, so that a hollow shell can stand.
         #[serde(default)]
         bracing: u32,

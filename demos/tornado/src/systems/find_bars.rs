@@ -13,6 +13,9 @@ use rayon::prelude::*;
 use crate::blueprint::Blueprint;
 use crate::scene::{Bars, Scene};
 
+/// Pairs that may be tested for each bar allowed. An ordinary town needs well under this.
+const TESTS_PER_BAR: u64 = 50;
+
 pub(crate) fn find_bars(
     scene: Res<Scene>,
     mut blueprint: ResMut<Blueprint>,
@@ -24,6 +27,15 @@ pub(crate) fn find_bars(
 /// The pairs (a, b) with a < b, in the order that two nested loops would find them.
 fn pairs(positions: &[Vec3], rule: &Bars) -> Result<Vec<[u32; 2]>, Invalid> {
     let grid = Grid::new(positions, rule);
+    let tests = |cell: &[GridPoint]| {
+        cell.len() as u64 * grid.runs_near(cell).iter().map(|run| run.len() as u64).sum::<u64>()
+    };
+    // Points can also be so crowded that most pairs are too close to join.
+    if grid.cells().map(tests).sum::<u64>()
+        > TESTS_PER_BAR * u64::from(rule.max_count.max(Bars::default().max_count))
+    {
+        return Err(too_many_bars(rule.max_count));
+    }
     // Counting first costs a second search, but refuses a runaway scene before it takes memory.
     let total = AtomicU64::new(0);
     let counted = grid.cells().try_for_each(|cell| {
@@ -45,9 +57,9 @@ fn pairs(positions: &[Vec3], rule: &Bars) -> Result<Vec<[u32; 2]>, Invalid> {
     Ok(pairs)
 }
 
-pub(super) fn too_many_bars(limit: u32) -> Invalid {
+fn too_many_bars(limit: u32) -> Invalid {
     let cause = format!(
-        "the scene has more than {limit} bars; spread the towers and debris out, lower \
+        "the scene has more than {limit} bars, or points too crowded to search; spread the towers and debris out, lower \
          bars.max_length, or raise the limit with --set bars.max_count=N"
     );
     Invalid::new("bars.max_count", cause)

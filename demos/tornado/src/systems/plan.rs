@@ -8,7 +8,6 @@ use common::scene::Invalid;
 use glam::Vec3;
 use rand::RngExt;
 
-use super::find_bars::too_many_bars;
 use crate::blueprint::{Blueprint, Truss};
 use crate::mesh_truss;
 use crate::scene::{Scene, Structure};
@@ -52,25 +51,36 @@ pub(crate) fn plan_structures(
     let mut meshes = HashMap::new();
     for (index, structure) in scene.structures.iter().enumerate() {
         let fault = |cause: String| Invalid::new(format!("structures.{index}.path"), cause);
-        match structure.clone() {
+        let (mut truss, bracing, strength) = match structure.clone() {
             Structure::Truss { points, anchors, bars, strength } => {
-                blueprint.add_truss(&Truss { points, anchors, bars }, strength);
+                (Truss { points, anchors, bars }, 0, strength)
             }
-            Structure::Mesh { path, position, scale, height, bracing, strength } => {
+            Structure::Mesh { path, position, scale, height, z_up, bracing, strength } => {
                 let mesh = meshes.entry(path).or_insert_with_key(|path| mesh_truss::load(path));
                 let mesh = mesh.as_ref().map_err(|error| fault(error.to_string()))?;
-                let mut truss = mesh_truss::truss(mesh, position, scale, height).map_err(fault)?;
-                mesh_truss::brace(
-                    &mut truss,
+                (
+                    mesh_truss::truss(mesh, position, scale, height, z_up).map_err(fault)?,
                     bracing,
-                    &mut KeyedRng::new(scene.seed, "braces", index as u64),
-                );
-                blueprint.add_truss(&truss, strength);
+                    strength,
+                )
             }
+        };
+        let (total, limit) = (
+            blueprint.bars.len() + truss.bars.len() + truss.points.len() * bracing as usize,
+            scene.bars.max_count,
+        );
+        if total > limit as usize {
+            let cause = format!(
+                "it brings the scene to {total} bars, and the limit is {limit}; raise that with --set bars.max_count=N"
+            );
+            return Err(Invalid::new(format!("structures.{index}"), cause));
         }
-        if blueprint.bars.len() > scene.bars.max_count as usize {
-            return Err(too_many_bars(scene.bars.max_count));
-        }
+        mesh_truss::brace(
+            &mut truss,
+            bracing,
+            &mut KeyedRng::new(scene.seed, "braces", index as u64),
+        );
+        blueprint.add_truss(&truss, strength);
     }
     Ok(())
 }

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use common::ecs::{Group, Grouped, Query, Res, ResMut};
+use common::random::KeyedRng;
 use hecs::Entity;
+use rand::Rng;
 use rayon::prelude::*;
 
 use super::batch::{BATCH_SIZE, Batch};
@@ -11,7 +13,7 @@ use crate::components::{Bar, BarNumber, Region};
 use crate::points::{PointRef, Points};
 
 /// A point with more bars than this is a hub.
-const HUB_BARS: u32 = 64;
+const HUB_BARS: u32 = 3;
 
 #[derive(Default)]
 pub(super) struct Tile {
@@ -119,9 +121,9 @@ fn pack_tile(bars: impl Iterator<Item = Numbered>, bar_counts: &[u32]) -> (Tile,
 /// Moves the bars of hubs to the end, in a scattered order. Taken in turn round a wheel, each spoke
 /// would nudge the hub the same way, and spin it up without limit.
 fn scatter_hubs(bars: &mut [Numbered], bar_count: impl Fn(PointRef) -> u32) {
-    bars.sort_by_key(|(number, bar)| {
+    bars.sort_by_cached_key(|(number, bar)| {
         let is_spoke = bar.ends.iter().any(|&end| bar_count(end) > HUB_BARS);
-        is_spoke.then(|| number.0.wrapping_mul(0x9e37_79b1))
+        is_spoke.then(|| KeyedRng::new(0, "", number.0.into()).next_u32())
     });
 }
 
@@ -142,5 +144,7 @@ fn colour(
         used[b] |= bit;
         colours.get_mut(colour as usize).unwrap_or(&mut rest).push(bar);
     }
+    // The order within a colour changes no result, and this one keeps a batch's points close.
+    colours.iter_mut().for_each(|bars| bars.sort_unstable_by_key(|(number, _)| number.0));
     (colours, rest)
 }
