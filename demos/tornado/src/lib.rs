@@ -54,6 +54,7 @@ impl Demo for TornadoDemo {
         let start = Schedule::builder()
             .resource(Blueprint::default())
             .resource(Points::default())
+            .resource(spawn::TownBars::default())
             .resource(storms::Vortices::default())
             .resource(storms::Grip::default())
             .startup(storms::spawn_storms)

@@ -13,13 +13,19 @@ use crate::components::{Bar, BarNumber, Look, Region};
 use crate::points::{PointGroup, PointRef, Points};
 use crate::scene::Scene;
 
+/// How many bars the grid found. Those numbered from here on belong to structures.
+#[derive(Default)]
+pub(crate) struct TownBars(pub(crate) usize);
+
 pub(crate) fn spawn_bars(
     scene: Res<Scene>,
     mut blueprint: ResMut<Blueprint>,
     mut points: ResMut<Points>,
+    mut town_bars: ResMut<TownBars>,
     mut commands: Commands,
 ) {
     let blueprint = std::mem::take(&mut *blueprint);
+    town_bars.0 = blueprint.strengths.first().map_or(blueprint.bars.len(), |&(first, _)| first);
     let places = store_points(&blueprint, &mut points);
     for bar in &blueprint.bars {
         let [a, b] = bar.map(|point| point as usize);

@@ -11,9 +11,7 @@ use rayon::prelude::*;
 use super::batch::{BATCH_SIZE, Batch};
 use crate::components::{Bar, BarNumber, Region};
 use crate::points::{PointRef, Points};
-
-/// A point with more bars than this is a hub.
-const HUB_BARS: u32 = 3;
+use crate::systems::spawn::TownBars;
 
 #[derive(Default)]
 pub(super) struct Tile {
@@ -60,6 +58,7 @@ fn cut_between(a: usize, b: usize, mut tiles: Range<usize>) -> usize {
 
 pub(crate) fn pack_bars(
     points: Res<Points>,
+    town: Res<TownBars>,
     mut bars: Grouped<Region, (&BarNumber, &Bar)>,
     mut entities: Query<(Entity, &BarNumber)>,
     mut packed: ResMut<PackedBars>,
@@ -75,7 +74,7 @@ pub(crate) fn pack_bars(
             let bars = region
                 .runs()
                 .flat_map(|(numbers, bars)| numbers.iter().copied().zip(bars.iter().copied()));
-            let (tile, seams) = pack_tile(bars, &points.groups[group].bar_counts);
+            let (tile, seams) = pack_tile(bars, points.groups[group].now.len(), &town);
             (group, tile, seams)
         };
         regions.into_par_iter().map(pack).collect()
@@ -88,7 +87,7 @@ pub(crate) fn pack_bars(
     }
 
     // Colour order helps scalar code too: neighbours in the list do not wait for each other.
-    scatter_hubs(&mut seams, |end| points.group(end).bar_counts[end.index as usize]);
+    shuffle_structures(&mut seams, &town);
     let number_of = |end: PointRef| points.group(end).numbers[end.index as usize];
     let (colours, rest) = colour(seams, points.count, number_of);
     for bar in colours.into_iter().flatten().chain(rest) {
@@ -98,11 +97,15 @@ pub(crate) fn pack_bars(
 }
 
 /// Also returns the bars that lead to other tiles.
-fn pack_tile(bars: impl Iterator<Item = Numbered>, bar_counts: &[u32]) -> (Tile, Vec<Numbered>) {
+fn pack_tile(
+    bars: impl Iterator<Item = Numbered>,
+    point_count: usize,
+    town: &TownBars,
+) -> (Tile, Vec<Numbered>) {
     let (mut inside, seams): (Vec<_>, Vec<_>) =
         bars.partition(|(_, bar)| bar.ends[0].group == bar.ends[1].group);
-    scatter_hubs(&mut inside, |end| bar_counts[end.index as usize]);
-    let (colours, spokes) = colour(inside, bar_counts.len(), |end| end.index);
+    shuffle_structures(&mut inside, town);
+    let (colours, spokes) = colour(inside, point_count, |end| end.index);
 
     let count = colours.iter().map(|colour| colour.len().div_ceil(BATCH_SIZE)).sum();
     let (batches, tearing) = (Vec::with_capacity(count), Vec::with_capacity(count));
@@ -118,12 +121,12 @@ fn pack_tile(bars: impl Iterator<Item = Numbered>, bar_counts: &[u32]) -> (Tile,
     (tile, seams)
 }
 
-/// Moves the bars of hubs to the end, in a scattered order. Taken in turn round a wheel, each spoke
-/// would nudge the hub the same way, and spin it up without limit.
-fn scatter_hubs(bars: &mut [Numbered], bar_count: impl Fn(PointRef) -> u32) {
-    bars.sort_by_cached_key(|(number, bar)| {
-        let is_spoke = bar.ends.iter().any(|&end| bar_count(end) > HUB_BARS);
-        is_spoke.then(|| KeyedRng::new(0, "", number.0.into()).next_u32())
+/// Shuffles the bars of structures, which are often listed in turn round a wheel or a spire. Each
+/// would then nudge the hub the same way, and spin it up until it tears. The town has no such
+/// order, and tears most like the reference when left as it is.
+fn shuffle_structures(bars: &mut [Numbered], town: &TownBars) {
+    bars.sort_by_cached_key(|(number, _)| {
+        (number.0 as usize >= town.0).then(|| KeyedRng::new(0, "", number.0.into()).next_u32())
     });
 }
 
