@@ -1,6 +1,6 @@
 //! Each demo's two kernels, side by side.
 //!
-//! Both kernels, at every thread count, take turns of a few steps through the same stretch of the
+//! Both kernels, at every thread count, take turns through the same stretch of the
 //! same scene. Whatever else the machine is doing then slows them all alike.
 
 use std::time::{Duration, Instant};
@@ -9,7 +9,8 @@ use common::app::{Demo, Kernel, Simulation};
 use common::scene::SceneSource;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-const STEPS_PER_TURN: usize = 10;
+/// Enough that a turn's first steps, with cold caches and threads just woken, count for little.
+const STEPS_PER_TURN: usize = 100;
 
 pub(crate) struct Case {
     pub(crate) name: &'static str,
