@@ -100,7 +100,10 @@ impl Frame {
         }
         // What a blow has broken may be in pieces, which have no steady state together.
         if outcome.broken.is_empty() {
-            self.settle(loads.steady, ITERATIONS_PER_STEP);
+            // Judging rewrites `working`, so no new solve may be under way in it.
+            if !self.unjudged {
+                self.settle(loads.steady, ITERATIONS_PER_STEP);
+            }
             if std::mem::take(&mut self.unjudged) {
                 self.judge(material, &mut outcome);
             }
