@@ -50,6 +50,11 @@ pub(crate) fn cut_tiles(mut blueprint: ResMut<Blueprint>) {
     }
 }
 
+/// Tiles come from halving the town again and again. This is where a run of `count` tiles was cut.
+pub(super) fn cut(count: usize) -> usize {
+    count / 2
+}
+
 /// Halves the points across their longest side, until each run of `tile_size` is a compact tile.
 fn sort_into_tiles(points: &mut [(Vec3, usize)], tile_size: usize) {
     if points.len() <= tile_size {
@@ -58,7 +63,7 @@ fn sort_into_tiles(points: &mut [(Vec3, usize)], tile_size: usize) {
     let grow = |(low, high): (Vec3, Vec3), &(point, _): &_| (low.min(point), high.max(point));
     let (low, high) = points.iter().fold((Vec3::MAX, Vec3::MIN), grow);
     let axis = (high - low).max_position();
-    let middle = points.len().div_ceil(tile_size) / 2 * tile_size;
+    let middle = cut(points.len().div_ceil(tile_size)) * tile_size;
     points
         .select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]).then(a.1.cmp(&b.1)));
     let (left, right) = points.split_at_mut(middle);

@@ -11,7 +11,7 @@ mod sites;
 use glam::DVec3;
 use rayon::prelude::*;
 
-pub(crate) use measure::{Section, Solid};
+pub(crate) use measure::{Section, Solid, outer};
 use polyhedron::Clipper;
 pub(crate) use polyhedron::{Across, Polyhedron};
 use sites::SiteTree;

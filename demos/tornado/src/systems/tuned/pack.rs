@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use super::batch::{BATCH_SIZE, Batch};
 use crate::components::{Bar, BarNumber, Region};
 use crate::points::{PointRef, Points};
+use crate::systems::regions::cut;
 use crate::systems::spawn::TownBars;
 
 #[derive(Default)]
@@ -38,11 +39,6 @@ pub(crate) struct PackedBars {
 }
 
 pub(super) type Numbered = (BarNumber, Bar);
-
-/// Tiles come from halving the town again and again. This is where a run of `count` tiles was cut.
-pub(super) fn cut(count: usize) -> usize {
-    count / 2
-}
 
 /// The first cut that parts tiles `a` and `b`, as the index of the tile behind it.
 fn cut_between(a: usize, b: usize, mut tiles: Range<usize>) -> usize {

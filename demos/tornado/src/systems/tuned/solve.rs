@@ -5,11 +5,12 @@ use common::simd::SimdLevel;
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use super::pack::{Numbered, PackedBars, Tile, cut};
+use super::pack::{Numbered, PackedBars, Tile};
 use crate::components::{Bar, BarNumber};
 use crate::points::{PointGroup, Points};
 use crate::scene::Scene;
 use crate::systems::reference::relax;
+use crate::systems::regions::cut;
 
 pub(crate) fn solve_bars(
     scene: Res<Scene>,

@@ -10,6 +10,7 @@ use std::ops::{Add, AddAssign, Mul, Sub};
 use glam::{DMat3, DVec3};
 
 use crate::components::{Chunk, Joint};
+use crate::voronoi::outer;
 
 /// Concrete's, in pascals. Steady forces do not depend on it; it sets how far a blow spreads.
 const YOUNGS_MODULUS: f64 = 3.0e10;
@@ -234,5 +235,5 @@ impl Balance<'_> {
 
 /// The inertia tensor of a unit mass at `arm`.
 pub(super) fn point_inertia(arm: DVec3) -> DMat3 {
-    DMat3::IDENTITY * arm.length_squared() - DMat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z)
+    DMat3::IDENTITY * arm.length_squared() - outer(arm, arm)
 }
