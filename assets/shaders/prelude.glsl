@@ -103,6 +103,12 @@ vec4 table(int row) {
 void emit(vec3 world) {
     gl_Position = world_to_clip * vec4(world, 1);
 }
+
+// Places a corner of a square that fills the picture behind all else, and gives the ray through it.
+vec3 emit_backdrop() {
+    gl_Position = vec4(position.xy, 1, 1);
+    return VIEW_FORWARD + position.x * VIEW_RIGHT + position.y * VIEW_UP;
+}
 #endif
 
 #ifdef FRAGMENT

@@ -4,8 +4,7 @@ VARYING vec3 ray;
 
 #ifdef VERTEX
 void main() {
-    ray = VIEW_FORWARD + position.x * VIEW_RIGHT + position.y * VIEW_UP;
-    gl_Position = vec4(position.xy, 1, 1);
+    ray = emit_backdrop();
 }
 #endif
 

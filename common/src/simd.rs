@@ -64,6 +64,27 @@ pub fn padded<T: Copy + Default>(rest: &[T]) -> [T; LANES] {
     std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or_default())
 }
 
+/// Asks for the cache line at `item`, without waiting for it. Nothing is read, so any address will
+/// do. It has an effect only on x86-64.
+#[inline(always)]
+pub fn prefetch<S: Simd, T>(simd: S, item: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = simd.level().as_sse2() {
+        prefetch_sse2(sse2, item.cast());
+    }
+    let _ = (simd, item);
+}
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn prefetch_sse2(_sse2: Sse2, address: *const i8) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+
+        _mm_prefetch::<_MM_HINT_T0>(address);
+    }
+);
+
 /// Eight vectors, one in each lane.
 #[derive(Clone, Copy)]
 #[allow(missing_docs)]
@@ -74,9 +95,20 @@ pub struct Vec3x8<S: Simd> {
 }
 
 impl<S: Simd> Vec3x8<S> {
+    /// The same vector in every lane.
+    #[inline(always)]
+    pub fn splat(simd: S, Vec3 { x, y, z }: Vec3) -> Self {
+        Self { x: f32x8::splat(simd, x), y: f32x8::splat(simd, y), z: f32x8::splat(simd, z) }
+    }
+
     /// Loads eight vectors.
     #[inline(always)]
     pub fn load(simd: S, vectors: &[Vec3; LANES]) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = simd.level().as_avx2() {
+            let [x, y, z] = unzip_avx2(avx2, bytemuck::cast_ref(vectors));
+            return Self { x: x.simd_into(simd), y: y.simd_into(simd), z: z.simd_into(simd) };
+        }
         let floats: &[f32; 3 * LANES] = bytemuck::cast_ref(vectors);
         // Each row reads one float too many, except the last, which has none after it.
         let [x, y, z] = vectors[LANES - 1].to_array();
@@ -88,6 +120,10 @@ impl<S: Simd> Vec3x8<S> {
     /// Stores eight vectors.
     #[inline(always)]
     pub fn store(self, vectors: &mut [Vec3; LANES]) {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = self.x.token().level().as_avx2() {
+            return zip_avx2(avx2, [*self.x, *self.y, *self.z], bytemuck::cast_mut(vectors));
+        }
         let rows = self.to_rows(self.z);
         let floats: &mut [f32; 3 * LANES] = bytemuck::cast_mut(vectors);
         // In rising order, so that each row overwrites the spare float of the one before.
@@ -203,6 +239,42 @@ fearless_simd::kernel!(
         let low: f32x8<_> = _mm256_unpacklo_ps(a, b).simd_into(avx2);
         let high: f32x8<_> = _mm256_unpackhi_ps(a, b).simd_into(avx2);
         (*low, *high)
+    }
+);
+
+// Four vectors fill three quads: x0 y0 z0 x1, y1 z1 x2 y2 and z2 x3 y3 z3. With a second four in the
+// high halves, five or six shuffles turn them into lanes or back, in half the work of a transpose.
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn unzip_avx2(avx2: Avx2, quads: &[[f32; 4]; 6]) -> [[f32; 8]; 3] {
+        use std::arch::x86_64::{__m256, _mm256_shuffle_ps as shuffle};
+
+        let pair = |quad: usize| -> __m256 { join(avx2, &quads[quad], &quads[quad + 3]).into() };
+        let (a, b, c) = (pair(0), pair(1), pair(2));
+        let (xy, yz) = (shuffle::<0b10_01_11_10>(b, c), shuffle::<0b01_00_10_01>(a, b));
+        let x = shuffle::<0b10_00_11_00>(a, xy);
+        let y = shuffle::<0b11_01_10_00>(yz, xy);
+        let z = shuffle::<0b11_00_11_01>(yz, c);
+        bytemuck::cast([x, y, z])
+    }
+);
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn zip_avx2(_avx2: Avx2, lanes: [[f32; 8]; 3], quads: &mut [[f32; 4]; 6]) {
+        use std::arch::x86_64::{__m256, _mm256_shuffle_ps as shuffle};
+
+        let [x, y, z]: [__m256; 3] = bytemuck::cast(lanes);
+        let xy = shuffle::<0b10_00_10_00>(x, y);
+        let yz = shuffle::<0b11_01_11_01>(y, z);
+        let zx = shuffle::<0b11_01_10_00>(z, x);
+        let a = shuffle::<0b10_00_10_00>(xy, zx);
+        let b = shuffle::<0b11_01_10_00>(yz, xy);
+        let c = shuffle::<0b11_01_11_01>(zx, yz);
+        let [a, b, c]: [[[f32; 4]; 2]; 3] = bytemuck::cast([a, b, c]);
+        *quads = [a[0], b[0], c[0], a[1], b[1], c[1]];
     }
 );
 

@@ -26,7 +26,7 @@ void main() {
 void main() {
     vec3 surface = normalize(surface_normal) * (gl_FrontFacing ? 1.0 : -1.0);
     float belly = smoothstep(-0.15, -0.35, part.x + 0.25 * (noise(body.zy * 45.0) - 0.5));
-    vec3 albedo = mix(vec3(0.13, 0.16, 0.19), vec3(0.9), belly);
+    vec3 albedo = mix(vec3(0.17, 0.19, 0.22), vec3(2.2), belly);
     if (part.y == 0.0) {
         float eye = smoothstep(0.007, 0.005, distance(body.zy, vec2(0.425, 0.017)));
         float jaw = 0.36 + 0.07 * smoothstep(0.055, 0.0, abs(body.x));
@@ -35,8 +35,6 @@ void main() {
         float gills = smoothstep(0.16, 0.08, slit) * step(abs(body.z - 0.285), 0.035) * step(abs(part.x), 0.45);
         albedo *= 1.0 - max(max(eye, mouth) * 0.95, gills * 0.6);
     }
-    // Ripples overhead play on its back.
-    float ripple = smoothstep(0.12, 0.0, abs(noise(vec3(world.xz * 0.45, TIME)) - 0.5)) * max(surface.y, 0.0);
-    finish(fogged(shade(albedo * (1.0 + ripple), world, surface, 0.12) + albedo * SUN * 0.1, world), 1.0);
+    finish(underwater(albedo, world, surface), 1.0);
 }
 #endif

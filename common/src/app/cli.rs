@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{CommandFactory, FromArgMatches, Parser};
 
 use super::{Demo, Error, Kernel};
@@ -57,6 +58,8 @@ pub(crate) struct Flags {
     /// Save the last frame; needs a display
     #[arg(long, value_name = "FILE.png", conflicts_with = "headless")]
     pub(crate) screenshot: Option<PathBuf>,
+    #[arg(long, value_name = "FILE")]
+    pub(crate) export: Option<PathBuf>,
     /// In a window, run the first N steps at full speed before drawing
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(crate) skip: u64,
@@ -70,10 +73,19 @@ fn path_and_value(argument: &str) -> Result<(String, String), &'static str> {
     Ok((path.trim().to_owned(), value.to_owned()))
 }
 
+fn export_path<D: Demo>(path: PathBuf) -> Result<PathBuf, String> {
+    let kind = D::EXPORT.ok_or_else(|| format!("{} has nothing to export", D::NAME))?;
+    kind.check(&path).map(|()| path)
+}
+
 impl Flags {
     /// Exits with status 2 on a bad command line.
     pub(super) fn read<D: Demo>() -> Self {
-        let matches = Self::command().name(D::NAME).about(D::ABOUT).get_matches();
+        let command = Self::command().name(D::NAME).about(D::ABOUT).mut_arg("export", |flag| {
+            let flag = flag.value_parser(PathBufValueParser::new().try_map(export_path::<D>));
+            D::EXPORT.map_or(flag.clone().hide(true), |kind| flag.help(kind.help()))
+        });
+        let matches = command.get_matches();
         Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
     }
 

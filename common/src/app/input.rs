@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use crate::ecs::EventReader;
+
 /// A half-line in the scene, such as the one from the camera through the mouse pointer.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ray {
@@ -23,6 +25,14 @@ pub enum Input {
     Hold(Ray),
     /// A hold has ended.
     Release,
+}
+
+impl EventReader<'_, Input> {
+    /// Reads the new events, flips `switch` for each press of `key`, and returns it.
+    pub fn toggle(&mut self, key: char, switch: &mut bool) -> bool {
+        *switch ^= self.read().filter(|&&input| input == Input::Key(key)).count() % 2 == 1;
+        *switch
+    }
 }
 
 /// A line of the on-screen key list, and what the shell listens for on the demo's behalf.

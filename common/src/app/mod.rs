@@ -5,6 +5,7 @@
 
 mod cli;
 mod error;
+mod export;
 mod input;
 pub(crate) mod output;
 pub(crate) mod pacer;
@@ -18,6 +19,7 @@ use hecs::World;
 use serde::Serialize;
 
 pub use error::Error;
+pub use export::{Export, ExportKind};
 pub use input::{Control, Input, Ray};
 pub use report::Stats;
 pub use run::main;
@@ -30,7 +32,7 @@ use crate::scene::Scene;
 ///
 /// Before the schedule is built, the shell inserts these resources: the scene, [`Clock`],
 /// [`Kernel`], [`SimdLevel`](crate::simd::SimdLevel) and [`Canvas`](crate::canvas::Canvas). It
-/// sends what the player does as [`Input`] events.
+/// adds [`Export`] if one is asked for, and sends what the player does as [`Input`] events.
 pub trait Demo: 'static {
     /// The program's name.
     const NAME: &'static str;
@@ -42,6 +44,8 @@ pub trait Demo: 'static {
     const SCENES: &'static [BuiltInScene];
     /// The demo's own keys and mouse actions.
     const CONTROLS: &'static [Control] = &[];
+    /// What `--export` writes. With none, there is no such flag.
+    const EXPORT: Option<ExportKind> = None;
 
     /// Its scene file.
     type Scene: Scene;
@@ -51,6 +55,16 @@ pub trait Demo: 'static {
 
     /// Its counts, for the report and the overlay.
     fn stats(world: &World, resources: &Resources) -> Stats;
+
+    /// What the overlay shows, several times a second. Give this if [`stats`](Self::stats) is slow.
+    fn live_stats(world: &World, resources: &Resources) -> Stats {
+        Self::stats(world, resources)
+    }
+
+    /// Writes the file that `--export` asks for, at the end of the run.
+    fn export(_world: &World, _resources: &Resources, _to: &Export) -> Result<(), Error> {
+        Ok(())
+    }
 
     /// Its state, for `--dump` and the state hash. It must not contain `null`, which is how JSON
     /// would show a number that is not finite.

@@ -9,6 +9,7 @@ use tempfile::NamedTempFile;
 use super::Error;
 
 /// Somewhere to write a result, checked before the run that makes it.
+#[derive(Clone, Debug)]
 pub(crate) enum Output {
     Stdout,
     /// A device or a pipe, which must be written to and never replaced.

@@ -8,7 +8,7 @@ use super::cli::Flags;
 use super::error::Cause;
 use super::output::Output;
 use super::report::Report;
-use super::{Demo, Error, Simulation, trace};
+use super::{Demo, Error, Export, Simulation, trace};
 use crate::scene::{Scene, SceneSource, to_ron};
 use crate::simd::SimdLevel;
 
@@ -48,7 +48,7 @@ fn run<D: Demo>(flags: Flags) -> Result<(), Error> {
         return print(&to_ron(&scene)?);
     }
     if flags.print_schedule {
-        return print(&Simulation::<D>::assemble(scene, flags.kernel, simd)?.schedule.to_dot());
+        return print(&Simulation::<D>::assemble(scene, flags.kernel, simd, None)?.schedule.to_dot());
     }
     let outputs = Outputs::new(&flags, scene.files())?;
     start_threads(flags.threads)?;
@@ -83,8 +83,8 @@ pub(crate) struct Job<D: Demo> {
 impl<D: Demo> Job<D> {
     /// A new simulation at step 0.
     pub(crate) fn start(&self) -> Result<Simulation<D>, Error> {
-        let mut simulation =
-            Simulation::assemble(self.scene.clone(), self.flags.kernel, self.simd)?;
+        let (scene, export) = (self.scene.clone(), self.outputs.export.clone());
+        let mut simulation = Simulation::assemble(scene, self.flags.kernel, self.simd, export)?;
         if self.outputs.trace.is_some() {
             simulation.schedule.start_trace();
         }
@@ -117,7 +117,7 @@ impl<D: Demo> Job<D> {
                 writeln!(out)
             })
         });
-        [report, dump, trace].into_iter().flatten().collect()
+        [report, dump, trace, simulation.export()].into_iter().flatten().collect()
     }
 }
 
@@ -125,6 +125,7 @@ pub(crate) struct Outputs {
     report: Option<Output>,
     dump: Option<Output>,
     trace: Option<Output>,
+    export: Option<Export>,
     #[cfg_attr(not(feature = "window"), allow(dead_code))]
     pub(crate) screenshot: Option<Output>,
 }
@@ -151,6 +152,7 @@ impl Outputs {
             dump: claim("--dump", &flags.dump)?,
             trace: claim("--trace", &flags.trace)?,
             screenshot: claim("--screenshot", &flags.screenshot)?,
+            export: claim("--export", &flags.export)?.zip(flags.export.clone()).map(Export::new),
         })
     }
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use hecs::World;
 
 use super::step_times::StepTimes;
-use super::{Clock, Demo, Error, Input, Kernel, Stats, report};
+use super::{Clock, Demo, Error, Export, Input, Kernel, Stats, report};
 use crate::canvas::Canvas;
 use crate::ecs::{Res, Resources, Schedule, Stage};
 use crate::scene::Scene;
@@ -30,7 +30,7 @@ impl<D: Demo> Simulation<D> {
 
     /// The same, at a chosen SIMD level.
     pub fn with_simd(scene: D::Scene, kernel: Kernel, simd: SimdLevel) -> Result<Self, Error> {
-        Self::assemble(scene, kernel, simd)?.start()
+        Self::assemble(scene, kernel, simd, None)?.start()
     }
 
     /// Builds the schedule, but runs nothing yet.
@@ -38,6 +38,7 @@ impl<D: Demo> Simulation<D> {
         scene: D::Scene,
         kernel: Kernel,
         simd: SimdLevel,
+        export: Option<Export>,
     ) -> Result<Self, Error> {
         scene.check()?;
         let (mut world, mut resources) = (World::new(), Resources::new());
@@ -48,6 +49,9 @@ impl<D: Demo> Simulation<D> {
         resources.insert(kernel);
         resources.insert(simd);
         resources.insert(Canvas::default());
+        if let Some(export) = export {
+            resources.insert(export);
+        }
         let mut schedule = D::schedule(kernel).build(&mut world, &mut resources)?;
         schedule.time_every_run();
         let (setup_time, step_times) = Default::default();
@@ -96,6 +100,16 @@ impl<D: Demo> Simulation<D> {
     /// The demo's counts, as in the report.
     pub fn stats(&self) -> Stats {
         D::stats(&self.world, &self.resources)
+    }
+
+    #[cfg(feature = "window")]
+    pub(crate) fn live_stats(&self) -> Stats {
+        D::live_stats(&self.world, &self.resources)
+    }
+
+    /// Writes the export, if one was asked for.
+    pub(crate) fn export(&self) -> Option<Result<(), Error>> {
+        Some(D::export(&self.world, &self.resources, &*self.resources.get()?))
     }
 
     /// Writes the state as JSON, as `--dump` does. It fails if a number is not finite.

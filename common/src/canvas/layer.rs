@@ -116,6 +116,11 @@ impl Layer {
         self.material.name
     }
 
+    /// How many triangles the mesh has.
+    pub fn triangle_count(&self) -> usize {
+        self.mesh.indices.len() / 3
+    }
+
     /// How many times the mesh is drawn this frame.
     pub fn instance_count(&self) -> usize {
         self.instance_count

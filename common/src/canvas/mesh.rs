@@ -68,6 +68,24 @@ impl Mesh {
         self.indices.extend((first + 1..last).flat_map(|corner| [first, corner, corner + 1]));
     }
 
+    /// Adds triangles that share vertices, each given as its position, normal and extra numbers.
+    ///
+    /// # Panics
+    ///
+    /// If a triangle names a vertex that is not given.
+    pub fn add_triangles(
+        &mut self,
+        vertices: impl IntoIterator<Item = (Vec3, Vec3, Vec2)>,
+        triangles: &[[u32; 3]],
+    ) {
+        let first = self.vertices.len();
+        let vertex = |(position, normal, extra)| Vertex { position, normal, extra };
+        self.vertices.extend(vertices.into_iter().map(vertex));
+        let (indices, count) = (triangles.as_flattened(), self.vertices.len() - first);
+        assert!(indices.iter().all(|&index| (index as usize) < count), "a vertex is missing");
+        self.indices.extend(indices.iter().map(|index| first as u32 + index));
+    }
+
     /// Adds a smooth sheet of `columns` by `rows` quads. `vertex(u, v)` gives the position, normal
     /// and extra numbers for u and v from 0 to 1. Seen from outside, u runs right and v runs up.
     pub fn add_surface(

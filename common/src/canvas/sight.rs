@@ -11,6 +11,7 @@ pub struct Sight {
     /// The four sides of the view. Each is positive inside.
     sides: [Vec4; 4],
     towards_sun: Vec3,
+    eye: Vec3,
     focus: Vec3,
     shadow_radius: f32,
 }
@@ -21,12 +22,19 @@ impl Sight {
         Self {
             sides: [w + x, w - x, w + y, w - y],
             towards_sun: air.sun_direction.normalize_or(Vec3::Y),
+            eye: view.eye,
             focus: view.focus,
             shadow_radius: air.shadow_radius,
         }
     }
 
+    /// Where the camera is.
+    pub fn eye(&self) -> Vec3 {
+        self.eye
+    }
+
     /// False only if nothing in the box from `low` to `high` can change the picture.
+    #[inline]
     pub fn reaches(&self, low: Vec3, high: Vec3) -> bool {
         // The shadow map is a box of 2 × 2 × 4 radii, which lies within √6 radii of its centre.
         let casts = self.focus.clamp(low, high).distance(self.focus) < 2.45 * self.shadow_radius;

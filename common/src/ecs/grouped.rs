@@ -7,6 +7,7 @@
 use std::marker::PhantomData;
 
 use hecs::{Component, World};
+use rayon::prelude::*;
 
 use super::columns::{Columns, matching};
 use super::param::{Fetched, Sources, SystemParam};
@@ -49,7 +50,13 @@ pub struct Grouped<'w, K, Q> {
 /// The entities that share one value of `K`.
 pub struct Group<'r, 'c, K, Q: Columns> {
     key: &'c K,
-    runs: &'r mut [(&'c K, Option<Q::Slices<'c>>)],
+    runs: &'r mut [Run<'c, K, Q>],
+}
+
+struct Run<'c, K, Q: Columns> {
+    key: &'c K,
+    rows: usize,
+    slices: Option<Q::Slices<'c>>,
 }
 
 impl<'c, K, Q: Columns> Group<'_, 'c, K, Q> {
@@ -61,26 +68,79 @@ impl<'c, K, Q: Columns> Group<'_, 'c, K, Q> {
     /// Hands out the group's columns in storage order, a run of adjacent entities at a time. Each
     /// run is handed out once.
     pub fn runs(&mut self) -> impl Iterator<Item = Q::Slices<'c>> {
-        self.runs.iter_mut().filter_map(|(_, slices)| slices.take())
+        self.runs.iter_mut().filter_map(|run| run.slices.take())
+    }
+
+    /// How many entities share the value.
+    pub fn count(&self) -> usize {
+        self.runs.iter().map(|run| run.rows).sum()
+    }
+
+    /// Hands out the same runs, cut and gathered into parts of `size` entities. The last part may
+    /// have fewer.
+    pub fn parts(&mut self, size: usize) -> Vec<Vec<Q::Slices<'c>>> {
+        let (mut parts, mut room) = (Vec::<Vec<_>>::new(), 0);
+        for run in self.runs.iter_mut() {
+            let Some(mut rest) = run.slices.take() else { continue };
+            let mut left = run.rows;
+            while left > 0 {
+                if room == 0 {
+                    parts.push(Vec::new());
+                    room = size.max(1);
+                }
+                let (taken, piece);
+                taken = left.min(room);
+                (piece, rest) = Q::split_at(rest, taken);
+                parts.last_mut().expect("one was pushed above").push(piece);
+                (left, room) = (left - taken, room - taken);
+            }
+        }
+        parts
     }
 }
 
-impl<K: Component + Ord, Q: Columns> Grouped<'_, K, Q> {
+/// The row after each run of equal keys.
+fn run_ends<K: Eq + Sync>(keys: &[K]) -> Vec<usize> {
+    const BLOCK: usize = 256;
+    const BLOCKS_PER_TASK: usize = 256;
+    let next = keys.get(1..).unwrap_or_default();
+    let blocks = keys.par_chunks(BLOCK).zip(next.par_chunks(BLOCK)).enumerate();
+    // With no early exit, the test of a whole block becomes vector instructions.
+    let differs = |keys: &[K], next: &[K]| keys.iter().zip(next).fold(false, |any, (a, b)| any | (a != b));
+    let mut ends: Vec<usize> = (blocks.with_min_len(BLOCKS_PER_TASK))
+        .filter(|(_, (keys, next))| differs(keys, next))
+        .flat_map_iter(|(block, (keys, next))| {
+            let changes = (0..next.len()).filter(move |&row| keys[row] != next[row]);
+            changes.map(move |row| block * BLOCK + row + 1)
+        })
+        .collect();
+    ends.push(keys.len());
+    ends
+}
+
+impl<'w, K: Component + Ord, Q: Columns> Grouped<'w, K, Q> {
+    /// Groups outside any system, as in a test or a report.
+    pub fn new(world: &'w World) -> Self {
+        Self { world, marker: PhantomData }
+    }
+
     /// Calls `visit` with the groups, in the order of their keys. Groups can go to other threads.
     pub fn with<R>(&mut self, visit: impl FnOnce(Vec<Group<'_, '_, K, Q>>) -> R) -> R {
         let mut guards: Vec<_> = matching::<(&K, Q)>(self.world).map(<(&K, Q)>::borrow).collect();
         let mut runs = Vec::new();
         for guard in &mut guards {
             let (keys, mut rest) = <(&K, Q)>::slices(guard);
-            for same in keys.chunk_by(|a, b| a == b) {
-                let run;
-                (run, rest) = Q::split_at(rest, same.len());
-                runs.push((&same[0], Some(run)));
+            let mut start = 0;
+            for end in run_ends(keys) {
+                let slices;
+                (slices, rest) = Q::split_at(rest, end - start);
+                runs.push(Run { key: &keys[start], rows: end - start, slices: Some(slices) });
+                start = end;
             }
         }
-        runs.sort_by_key(|run| run.0);
-        let groups = runs.chunk_by_mut(|a, b| a.0 == b.0);
-        visit(groups.map(|runs| Group { key: runs[0].0, runs }).collect())
+        runs.sort_by_key(|run| run.key);
+        let groups = runs.chunk_by_mut(|a, b| a.key == b.key);
+        visit(groups.map(|runs| Group { key: runs[0].key, runs }).collect())
     }
 }
 
@@ -93,6 +153,6 @@ impl<K: Component + Ord, Q: Columns + 'static> SystemParam for Grouped<'_, K, Q>
     }
 
     fn fetch<'a>(_: &'a mut (), from: Sources<'a>) -> Fetched<'a, Self> {
-        Ok(Grouped { world: from.world, marker: PhantomData })
+        Ok(Grouped::new(from.world))
     }
 }

@@ -88,6 +88,30 @@ impl<'w, Q: hecs::Query> Query<'w, Q> {
         self.view().get_mut(entity)
     }
 
+    /// The match at `index` in storage order, found much sooner than by `iter().nth(index)`.
+    ///
+    /// ```
+    /// # use common::{ecs::Query, hecs::World};
+    /// # let mut world = World::new();
+    /// world.extend((0..5).map(|n| (n,)));
+    /// world.spawn((77, "another archetype"));
+    /// let mut numbers = Query::<&i32>::new(&world);
+    /// assert_eq!([3, 5, 6].map(|index| numbers.nth(index).copied()), [Some(3), Some(77), None]);
+    /// ```
+    pub fn nth(&mut self, index: usize) -> Option<Q::Item<'_>> {
+        // Batches are skipped whole, and never span archetypes.
+        const BATCH: usize = 1024;
+        let (mut batches, mut rest) = (0, index);
+        for rows in columns::matching::<Q>(self.world).map(|archetype| archetype.len() as usize) {
+            if rest < rows {
+                let mut batch = self.borrow().iter_batched(BATCH as u32).nth(batches + rest / BATCH)?;
+                return batch.nth(rest % BATCH);
+            }
+            (batches, rest) = (batches + rows.div_ceil(BATCH), rest - rows);
+        }
+        None
+    }
+
     /// Random access to the matches: several entities at once, or from several threads.
     #[inline]
     pub fn view(&mut self) -> &mut ViewBorrow<'w, Q> {

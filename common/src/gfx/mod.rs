@@ -7,6 +7,7 @@ mod gl;
 mod gpu_layer;
 mod overlay;
 mod player;
+mod plot;
 mod program;
 mod renderer;
 mod window;

@@ -1,13 +1,15 @@
-//! The text over the picture: counts, timings and the key list.
+//! What lies over the picture: counts, timings, plots and the key list.
 
 use macroquad::color::Color;
-use macroquad::shapes::draw_rectangle;
+use macroquad::math::{Rect, Vec2};
+use macroquad::shapes::{draw_line, draw_rectangle};
 use macroquad::text::{Font, TextParams, draw_text_ex, load_ttf_font_from_bytes, measure_text};
 use macroquad::time::get_time;
-use macroquad::window::screen_width;
+use macroquad::window::{screen_height, screen_width};
 
 use super::controls::key_list;
-use crate::app::{Clock, Control, Demo, Error, Kernel, Simulation};
+use super::plot::Plots;
+use crate::app::{Clock, Control, Demo, Error, Kernel, Simulation, Stats};
 use crate::ecs::Stage;
 use crate::simd::SimdLevel;
 
@@ -19,6 +21,8 @@ const MARGIN: f32 = 10.0;
 const BACKGROUND: Color = Color::new(0.03, 0.04, 0.06, 0.62);
 const LABEL: Color = Color::new(0.72, 0.78, 0.85, 1.0);
 const VALUE: Color = Color::new(1.0, 1.0, 1.0, 1.0);
+const CURVE: Color = Color::new(0.45, 0.9, 1.0, 1.0);
+const PLOT_SIZE: Vec2 = Vec2::new(250.0, 76.0);
 
 type Rows = Vec<(String, String)>;
 
@@ -27,6 +31,7 @@ pub(super) struct Overlay {
     font: Font,
     keys: Rows,
     figures: Rows,
+    plots: Plots,
     refreshed_at: f64,
     frames_since: u32,
 }
@@ -35,8 +40,8 @@ impl Overlay {
     pub(super) fn new(controls: &[Control], visible: bool) -> Result<Self, Error> {
         let font = load_ttf_font_from_bytes(epaint_default_fonts::HACK_REGULAR)
             .map_err(|error| Error::new(format!("cannot load the font: {error}")))?;
-        let (keys, figures) = (key_list(controls), Rows::new());
-        Ok(Self { visible, font, keys, figures, refreshed_at: get_time(), frames_since: 0 })
+        let (keys, figures, plots) = (key_list(controls), Rows::new(), Plots::default());
+        Ok(Self { visible, font, keys, figures, plots, refreshed_at: get_time(), frames_since: 0 })
     }
 
     pub(super) fn draw<D: Demo>(&mut self, simulation: &Simulation<D>, paused: bool, calls: usize) {
@@ -46,7 +51,9 @@ impl Overlay {
         }
         let elapsed = get_time() - self.refreshed_at;
         if elapsed >= REFRESH_INTERVAL || self.figures.is_empty() {
-            self.figures = figures(simulation, f64::from(self.frames_since) / elapsed, calls);
+            let (stats, frame_rate) = (simulation.live_stats(), f64::from(self.frames_since) / elapsed);
+            self.plots.record(simulation.resource::<Clock>().time(), &stats);
+            self.figures = figures(simulation, stats, frame_rate, calls);
             (self.refreshed_at, self.frames_since) = (get_time(), 0);
         }
         let clock = simulation.resource::<Clock>();
@@ -54,6 +61,29 @@ impl Overlay {
         self.figures[0].1 = format!("{state}step {}", grouped(clock.step));
         self.panel(&self.figures, |_| MARGIN);
         self.panel(&self.keys, |width| screen_width() - width - MARGIN);
+        self.plots();
+    }
+
+    /// In a row from the bottom right corner.
+    fn plots(&self) {
+        let mut corner = Vec2::new(screen_width(), screen_height() - PLOT_SIZE.y - MARGIN);
+        for plot in self.plots.iter().rev() {
+            corner.x -= PLOT_SIZE.x + MARGIN;
+            let Rect { x, y, w, h } = Rect::new(corner.x, corner.y, PLOT_SIZE.x, PLOT_SIZE.y);
+            draw_rectangle(x, y, w, h, BACKGROUND);
+            let style = TextParams {
+                font: Some(&self.font),
+                font_size: FONT_SIZE,
+                color: LABEL,
+                ..Default::default()
+            };
+            draw_text_ex(plot.title(), x + MARGIN, y + LINE_HEIGHT, style);
+            let (width, height) = (w - 2.0 * MARGIN, h - LINE_HEIGHT - 1.5 * MARGIN);
+            let place = |[along, up]: [f32; 2]| (x + MARGIN + along * width, y + h - MARGIN - up * height);
+            for (from, to) in plot.points().map(place).zip(plot.points().map(place).skip(1)) {
+                draw_line(from.0, from.1, to.0, to.1, 1.5, CURVE);
+            }
+        }
     }
 
     /// Labels on the left and values on the right. The font's letters are all one width.
@@ -76,7 +106,7 @@ impl Overlay {
     }
 }
 
-fn figures<D: Demo>(simulation: &Simulation<D>, frame_rate: f64, draw_calls: usize) -> Rows {
+fn figures<D: Demo>(simulation: &Simulation<D>, stats: Stats, frame_rate: f64, draw_calls: usize) -> Rows {
     let row = |label: &str, value: String| (label.replace('_', " "), value);
     let (kernel, simd) = (simulation.resource::<Kernel>(), simulation.resource::<SimdLevel>());
     let mut rows = vec![
@@ -88,9 +118,9 @@ fn figures<D: Demo>(simulation: &Simulation<D>, frame_rate: f64, draw_calls: usi
         Default::default(),
         row("entities", grouped(simulation.world().len().into())),
     ];
-    for (name, number) in simulation.stats().0 {
-        let measure = || format!("{:.2}", number.as_f64().unwrap_or_default());
-        rows.push(row(name, number.as_u64().map_or_else(measure, grouped)));
+    for figure in stats.0 {
+        let measure = || format!("{:.2}", figure.value.as_f64().unwrap_or_default());
+        rows.push(row(figure.name, figure.value.as_u64().map_or_else(measure, grouped)));
     }
     for stage in [Stage::Fixed, Stage::Frame] {
         rows.push(Default::default());

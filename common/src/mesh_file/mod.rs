@@ -1,4 +1,4 @@
-//! The geometry in OBJ, glTF, GLB and STL files.
+//! The geometry in OBJ, glTF, GLB and STL files, and the movement of a glTF node.
 //!
 //! ```
 //! use common::mesh_file::MeshFile;
@@ -14,6 +14,7 @@
 mod gltf;
 mod obj;
 mod stl;
+mod triangulate;
 
 use std::fmt;
 use std::path::Path;
@@ -21,6 +22,7 @@ use std::path::Path;
 use glam::DVec3;
 
 use crate::input_file;
+pub use gltf::animation::NodeAnimation;
 
 const MAX_FILE_SIZE: u64 = 1 << 30;
 /// The most vertices, and the most corners of faces and lines.
@@ -88,6 +90,14 @@ impl MeshFile {
     pub fn faces(&self) -> impl Iterator<Item = &[u32]> {
         let starts = [0].into_iter().chain(self.face_ends.iter().copied());
         starts.zip(&self.face_ends).map(|(start, &end)| &self.corners[start..end])
+    }
+
+    /// The polygons cut into triangles, concave ones too. Each comes with the number of its face.
+    pub fn triangles(&self) -> impl Iterator<Item = (usize, [u32; 3])> {
+        self.faces().enumerate().flat_map(|(number, face)| {
+            let corners = triangulate::polygon(face, &self.positions);
+            corners.into_iter().map(move |corners| (number, corners.map(|corner| face[corner])))
+        })
     }
 
     /// The line segments.

@@ -1,13 +1,16 @@
-//! What both kernels agree on: which cell a fish is in, and what a cell tells its fish.
+//! What both kernels agree on: which cell a fish is in, and how others may look at the cells.
 
-use common::ecs::{Query, ResMut};
+use common::ecs::{Columns, Group};
 use glam::{Vec3, Vec3A};
-use hecs::{Component, With};
 
-use crate::components::{Obstacle, Placement, Rank, SchoolId, Target};
+use crate::components::{Position, SchoolId};
+use crate::scene::{Neighbourhood, School};
 
 /// A vector shorter than a micrometre has no direction. Rounding in a cell's sums stays below it.
 pub(crate) const SHORTEST_SQUARED: f32 = 1e-12;
+
+/// The cells of a `Radius` school have coordinates no further from zero than this.
+pub(crate) const FURTHEST_RADIUS_CELL: f32 = 65_536.0;
 
 /// Names one cell of one school. Hash maps compare it in full, so two cells never merge.
 ///
@@ -25,64 +28,45 @@ impl CellKey {
 
     #[inline(always)]
     pub(crate) fn of(school: SchoolId, position: Vec3, cell_size: f32) -> Self {
-        // `Vec3A` floors inline where `Vec3` would call the C library. Adding zero turns -0 into 0.
-        Self::new(school, ((Vec3A::from(position) / cell_size).floor() + 0.0).into())
-    }
-
-    pub(crate) fn school(self) -> SchoolId {
-        SchoolId((self.0 >> 96) as u32)
-    }
-
-    pub(crate) fn coordinates(self) -> Vec3 {
-        [0, 32, 64].map(|shift| f32::from_bits((self.0 >> shift) as u32)).into()
+        Self::new(school, coordinates(position, cell_size))
     }
 }
 
-/// Where a cell's fish want to go.
-#[derive(Clone, Copy, Default)]
-pub(crate) enum Goal {
-    #[default]
-    None,
-    Seek(Vec3),
-    Flee(Vec3),
+#[inline(always)]
+pub(crate) fn coordinates(position: Vec3, cell_size: f32) -> Vec3 {
+    // `Vec3A` floors inline where `Vec3` would call the C library. Adding zero turns -0 into 0.
+    ((Vec3A::from(position) / cell_size).floor() + 0.0).into()
 }
 
-/// The positions of the targets and obstacles in this step, in the scene's order.
-#[derive(Default)]
-pub(crate) struct Landmarks {
-    targets: Vec<(usize, Vec3)>,
-    obstacles: Vec<(usize, Vec3)>,
+/// The side of the cells that a school's fish are put in.
+///
+/// For `Radius`, all of a fish's neighbours must lie in the 27 cells round it even after rounding.
+/// So the cells are a little wider than the radius, and wider still if fish are very far out.
+pub(crate) fn cell_size<'a>(school: &School, runs: impl Iterator<Item = &'a [Position]>) -> f32 {
+    let Neighbourhood::Radius(radius) = school.neighbourhood else { return school.cell_size };
+    let outwards = |furthest: Vec3A, position: &Position| furthest.max(Vec3A::from(position.0).abs());
+    let furthest = runs.flatten().fold(Vec3A::ZERO, outwards).max_element();
+    (1.01 * radius).max(furthest / FURTHEST_RADIUS_CELL)
 }
 
-impl Landmarks {
-    #[inline]
-    pub(crate) fn goal(&self, centre: Vec3, aversion: f32) -> Goal {
-        match nearest(&self.obstacles, centre) {
-            Some(obstacle) if obstacle.distance(centre) < aversion => Goal::Flee(obstacle),
-            _ => nearest(&self.targets, centre).map_or(Goal::None, Goal::Seek),
-        }
-    }
+/// A kernel's cells as of the start of the last step, by the slots that the fish remember.
+pub(crate) trait Cells: Send + Sync + 'static {
+    /// How many slots the school has, and the side of its cells.
+    fn layout(&self, school: SchoolId) -> (usize, f32);
+
+    /// The cell's lowest corner, and how many fish it has. A vacant slot has none.
+    fn cell(&self, school: SchoolId, slot: usize) -> (Vec3, u32);
 }
 
-#[inline]
-fn nearest(landmarks: &[(usize, Vec3)], to: Vec3) -> Option<Vec3> {
-    let measured = landmarks.iter().map(|&(_, position)| (position.distance_squared(to), position));
-    measured.reduce(|best, next| if next.0 < best.0 { next } else { best }).map(|best| best.1)
-}
-
-pub(crate) fn collect_landmarks(
-    targets: Query<With<(&Rank, &Placement), &Target>>,
-    obstacles: Query<With<(&Rank, &Placement), &Obstacle>>,
-    mut landmarks: ResMut<Landmarks>,
-) {
-    fn collect<Kind: Component>(
-        mut found: Query<With<(&Rank, &Placement), &Kind>>,
-        into: &mut Vec<(usize, Vec3)>,
-    ) {
-        into.clear();
-        into.extend(found.iter().map(|(rank, placement)| (rank.0, placement.now.position)));
-        into.sort_unstable_by_key(|&(rank, _)| rank);
-    }
-    collect(targets, &mut landmarks.targets);
-    collect(obstacles, &mut landmarks.obstacles);
+/// Gives each school that has fish its own item of `by_school`.
+pub(crate) fn pair_up<'r, 'c, 't, Q: Columns, T>(
+    schools: Vec<Group<'r, 'c, SchoolId, Q>>,
+    by_school: &'t mut [T],
+) -> Vec<(Group<'r, 'c, SchoolId, Q>, &'t mut T)> {
+    let mut items = (0..).zip(by_school);
+    let pair = |fish: Group<'r, 'c, SchoolId, Q>| {
+        let (_, item) = items.find(|(school, _)| *school == fish.key().0)?;
+        Some((fish, item))
+    };
+    schools.into_iter().filter_map(pair).collect()
 }

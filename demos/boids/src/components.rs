@@ -2,7 +2,10 @@
 //! move, tag and despawn them.
 
 use bytemuck::{Pod, TransparentWrapper, Zeroable};
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec3Swizzles};
+use hecs::Entity;
+
+use crate::scene::Hunt;
 
 /// Where a fish is, in metres.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, TransparentWrapper)]
@@ -50,6 +53,15 @@ pub(crate) struct Pose {
 }
 
 impl Pose {
+    /// +z points along `direction`, with no roll.
+    pub(crate) fn facing(position: Vec3, direction: Vec3, scale: f32) -> Self {
+        let half_turn = |angle: f32| libm::sincosf(angle / 2.0);
+        let yaw = half_turn(libm::atan2f(direction.x, direction.z));
+        let dive = half_turn(-libm::atan2f(direction.y, direction.xz().length()));
+        let rotation = Quat::from_xyzw(0.0, yaw.0, 0.0, yaw.1) * Quat::from_xyzw(dive.0, 0.0, 0.0, dive.1);
+        Self { position, rotation, scale }
+    }
+
     pub(crate) fn blend(self, other: Self, share: f32) -> Self {
         Self {
             position: self.position.lerp(other.position, share),
@@ -64,7 +76,29 @@ impl Pose {
 pub(crate) struct Placement {
     pub(crate) now: Pose,
     pub(crate) before: Pose,
+    /// Fish measure their distance from a sphere of this size.
+    pub(crate) radius: f32,
 }
+
+impl Placement {
+    pub(crate) fn new(pose: Pose, radius: f32) -> Self {
+        Self { now: pose, before: pose, radius }
+    }
+
+    pub(crate) fn move_to(&mut self, pose: Pose) {
+        self.before = std::mem::replace(&mut self.now, pose);
+    }
+}
+
+/// An obstacle that chases fish.
+pub(crate) struct Hunter {
+    pub(crate) hunt: Hunt,
+    pub(crate) heading: Vec3,
+    pub(crate) prey: Option<Entity>,
+}
+
+/// The lure or the scare that the player drags.
+pub(crate) struct Held;
 
 /// Moves the [`Placement`] of the entity that carries it.
 pub(crate) struct Playback {

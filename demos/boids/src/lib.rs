@@ -5,18 +5,20 @@
 
 mod cells;
 pub mod components;
+mod landmarks;
+mod paths;
 mod report;
 pub mod scene;
 mod systems;
 mod view;
+mod water;
 
-use common::app::{BuiltInScene, Demo, Kernel, Stats};
+use common::app::{BuiltInScene, Control, Demo, Error, Export, ExportKind, Kernel, Stats};
 use common::ecs::{IntoSystem, Resources, Schedule, ScheduleBuilder};
 use hecs::World;
 
-use cells::Landmarks;
-use components::Playback;
-use systems::{clips, reference, spawn, tuned};
+use components::{Hunter, Playback};
+use systems::{clips, hunt, player, reference, spawn, tracks, tuned};
 
 /// The demo, for [`common::app::main`] and [`common::app::Simulation`].
 pub struct BoidsDemo;
@@ -25,44 +27,89 @@ impl Demo for BoidsDemo {
     const NAME: &'static str = "boids";
     const ABOUT: &'static str = env!("CARGO_PKG_DESCRIPTION");
     const STEPS_PER_SECOND: u32 = 60;
-    const SCENES: &'static [BuiltInScene] = &[BuiltInScene::new(
-        "shark",
-        "two schools of 25,000, two lures and a shark, as in the Unity sample",
-        include_str!("../../../assets/scenes/boids/shark.ron"),
-    )];
+    const SCENES: &'static [BuiltInScene] = &[
+        BuiltInScene::new(
+            "shark",
+            "two schools of 25,000, two lures and a shark, as in the Unity sample",
+            include_str!("../../../assets/scenes/boids/shark.ron"),
+        ),
+        BuiltInScene::new(
+            "million",
+            "a million fish in four schools, and three hunting sharks",
+            include_str!("../../../assets/scenes/boids/million.ron"),
+        ),
+        BuiltInScene::new(
+            "bait_ball",
+            "sardines that mill in a tight ball while two sharks cut through it",
+            include_str!("../../../assets/scenes/boids/bait_ball.ron"),
+        ),
+    ];
+    const CONTROLS: &'static [Control] = &[
+        Control::Hold("drag a lure"),
+        Control::Key(player::SCARE_KEY, "lure or scare"),
+        Control::Key(player::ADD_KEY, "add a school"),
+        Control::Key(player::REMOVE_KEY, "remove a school"),
+        Control::Key(view::RIDE_KEY, "ride behind a fish"),
+        Control::Key(view::CELLS_KEY, "occupied cells"),
+    ];
+    const EXPORT: Option<ExportKind> =
+        Some(ExportKind::new("Write the paths of the scene's `tracks` at exit", &["csv"]));
 
     type Scene = scene::Scene;
 
     fn schedule(kernel: Kernel) -> ScheduleBuilder {
         let start = Schedule::builder()
-            .resource(Landmarks::default())
-            .startup(spawn::spawn_schools)
+            .resource(landmarks::Landmarks::default())
+            .resource(water::Stage::default())
+            .resource(view::Looks::default())
+            .resource(view::SeenCells::default())
+            .startup(view::load_meshes)
             .startup(spawn::spawn_landmarks)
+            .startup(spawn::spawn_schools)
             .barrier()
             .startup(spawn::spawn_fish)
+            .barrier()
+            .startup(tracks::choose_tracked_fish.while_resource::<Export>())
+            .fixed(player::drag_landmark)
+            .fixed(player::add_and_remove_schools)
+            .barrier()
+            .fixed(tracks::record_tracks.while_resource::<Export>())
             .fixed(clips::sample_clips.while_component::<Playback>())
             .fixed(clips::advance_clips.while_component::<Playback>())
-            .fixed(cells::collect_landmarks);
+            .fixed(hunt::hunt.while_component::<Hunter>())
+            .fixed(landmarks::collect_landmarks)
+            .frame(view::aim_camera);
         match kernel {
             Kernel::Reference => start
-                .resource(reference::SchoolCells::default())
+                .resource(reference::Grids::default())
                 .fixed(reference::bin_fish)
                 .fixed(reference::survey_cells)
-                .fixed(reference::steer),
+                .fixed(reference::steer)
+                .frame(view::cull_cells::<reference::Grids>.named("cull_cells")),
             Kernel::Tuned => start
-                .resource(tuned::CellTable::default())
+                .resource(tuned::Tables::default())
+                .resource(tuned::Shortlists::default())
+                .fixed(tuned::shortlist_landmarks)
                 .fixed(tuned::bin_fish)
                 .fixed(tuned::survey_cells)
-                .fixed(tuned::steer),
+                .fixed(tuned::steer)
+                .frame(view::cull_cells::<tuned::Tables>.named("cull_cells")),
         }
-        .frame(view::frame_the_sea.once())
-        .frame(view::extract_water)
         .frame(view::extract_fish)
         .frame(view::extract_landmarks)
+        .frame(view::extract_sea)
     }
 
     fn stats(world: &World, resources: &Resources) -> Stats {
         report::stats(world, resources)
+    }
+
+    fn live_stats(world: &World, resources: &Resources) -> Stats {
+        report::live_stats(world, resources)
+    }
+
+    fn export(world: &World, resources: &Resources, to: &Export) -> Result<(), Error> {
+        tracks::export(world, resources, to)
     }
 
     fn dump(world: &World, _: &Resources) -> impl serde::Serialize {

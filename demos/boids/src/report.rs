@@ -1,54 +1,113 @@
-//! The report's counts and the dump.
+//! The report's figures and the dump.
+
+use std::hash::BuildHasher;
 
 use common::app::Stats;
-use common::ecs::{Query, Resources};
-use glam::Vec3;
-use hecs::World;
-use serde::Serialize;
+use common::ecs::{Grouped, Query, Resources};
+use glam::{DVec3, Vec3};
+use hecs::{Entity, World};
+use rayon::prelude::*;
+use serde::{Serialize, Serializer};
 
-use crate::cells::CellKey;
+use crate::cells::{CellKey, Cells};
 use crate::components::{FishNumber, Heading, Position, SchoolId};
 use crate::scene::Scene;
+use crate::systems::{reference, tuned};
 
-#[derive(Serialize)]
-pub(crate) struct Dump {
-    fish: Vec<Fish>,
-}
-
-#[derive(Serialize)]
-struct Fish {
-    #[serde(skip)]
-    number: u32,
-    school: u32,
-    position: Vec3,
-    heading: Vec3,
-}
+/// Cells are counted a share at a time, so that a cell for every fish takes little memory.
+const COUNTING_PASSES: u64 = 8;
+const FISH_PER_TASK: usize = 16_384;
 
 /// The cells are counted afresh, since the kernels' tables are from before the last move.
 pub(crate) fn stats(world: &World, resources: &Resources) -> Stats {
     let scene = resources.get::<Scene>().expect("the shell inserts the scene");
     let mut fish = Query::<(&SchoolId, &Position)>::new(world);
-    let cell = |(school, position): (&SchoolId, &Position)| {
-        CellKey::of(*school, position.0, scene.schools[school.0 as usize].cell_size)
+    let (dealer, mut cells) = (foldhash::quality::FixedState::default(), foldhash::HashSet::default());
+    let count_share = |pass: u64| {
+        cells.clear();
+        for (school, position) in fish.iter() {
+            let cell = CellKey::of(*school, position.0, scene.schools[school.0 as usize].cell_size);
+            if dealer.hash_one(cell) % COUNTING_PASSES == pass {
+                cells.insert(cell);
+            }
+        }
+        cells.len()
     };
-    // One by one, since `collect` would make room for a cell for every fish.
-    let mut cells = foldhash::HashSet::default();
-    for fish in fish.iter() {
-        cells.insert(cell(fish));
-    }
-    Stats::default().count("fish", fish.count()).count("cells", cells.len())
+    figures(world, (0..COUNTING_PASSES).map(count_share).sum())
 }
 
-pub(crate) fn dump(world: &World) -> Dump {
-    let mut query = world.query::<(&FishNumber, &SchoolId, &Position, &Heading)>();
-    let mut fish: Vec<Fish> = (query.iter())
-        .map(|(number, school, position, heading)| Fish {
-            number: number.0,
+/// The cells are the kernel's own, which costs no pass over the fish.
+pub(crate) fn live_stats(world: &World, resources: &Resources) -> Stats {
+    fn occupied<C: Cells>(resources: &Resources) -> Option<usize> {
+        let (cells, scene) = (resources.get::<C>()?, resources.get::<Scene>()?);
+        let in_school = |school| (0..cells.layout(school).0).filter(|&slot| cells.cell(school, slot).1 > 0).count();
+        Some((0..scene.schools.len() as u32).map(SchoolId).map(in_school).sum())
+    }
+    match occupied::<tuned::Tables>(resources).or_else(|| occupied::<reference::Grids>(resources)) {
+        Some(cells @ 1..) => figures(world, cells),
+        _ => stats(world, resources),
+    }
+}
+
+/// A school's polarisation is the length of its mean heading, and its spread is the root mean square
+/// distance from its centre. Schools are weighted by their numbers.
+fn figures(world: &World, cells: usize) -> Stats {
+    let (mut fish, mut aligned, mut squares) = (0, 0.0, 0.0);
+    Grouped::<SchoolId, (&Position, &Heading)>::new(world).with(|schools| {
+        for mut school in schools {
+            let (count, parts) = (school.count(), school.parts(FISH_PER_TASK));
+            // Measured from one of the fish, so that a school far from the origin loses no digits.
+            let origin = parts[0][0].0[0].0.as_dvec3();
+            let sum_part = |runs: &Vec<(&[Position], &[Heading])>| {
+                let fish = runs.iter().flat_map(|run| run.0.iter().zip(run.1));
+                fish.fold([DVec3::ZERO; 3], |sums, (position, heading)| {
+                    let offset = position.0.as_dvec3() - origin;
+                    [sums[0] + heading.0.as_dvec3(), sums[1] + offset, sums[2] + offset * offset]
+                })
+            };
+            let sums: Vec<[DVec3; 3]> = parts.par_iter().map(sum_part).collect();
+            let [headings, offsets, squared] = [0, 1, 2].map(|n| sums.iter().map(|sums| sums[n]).sum::<DVec3>());
+            fish += count;
+            aligned += headings.length();
+            squares += (squared.element_sum() - offsets.length_squared() / count as f64).max(0.0);
+        }
+    });
+    let share = 1.0 / fish.max(1) as f64;
+    (Stats::default().count("fish", fish).count("cells", cells))
+        .plot("polarisation", (aligned * share).min(1.0))
+        .plot("spread", (squares * share).sqrt())
+}
+
+#[derive(Serialize)]
+pub(crate) struct Dump<'w> {
+    fish: InOrder<'w>,
+}
+
+/// The fish in the order of their creation. Each is looked up as it is written, and none is copied.
+struct InOrder<'w>(&'w World);
+
+#[derive(Serialize)]
+struct Fish {
+    school: u32,
+    position: Vec3,
+    heading: Vec3,
+}
+
+pub(crate) fn dump(world: &World) -> Dump<'_> {
+    Dump { fish: InOrder(world) }
+}
+
+impl Serialize for InOrder<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut numbers = self.0.query::<(Entity, &FishNumber)>();
+        let mut by_number = vec![None; numbers.iter().map(|fish| fish.1.0 as usize + 1).max().unwrap_or(0)];
+        numbers.iter().for_each(|(entity, number)| by_number[number.0 as usize] = Some(entity));
+        let view = self.0.view::<(&SchoolId, &Position, &Heading)>();
+        let fish = by_number.into_iter().filter_map(|entity| view.get(entity?));
+        serializer.collect_seq(fish.map(|(school, position, heading)| Fish {
             school: school.0,
             position: position.0,
             heading: heading.0,
-        })
-        .collect();
-    fish.sort_unstable_by_key(|fish| fish.number);
-    Dump { fish }
+        }))
+    }
 }

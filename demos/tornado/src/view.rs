@@ -97,8 +97,8 @@ pub(crate) fn extract_bars(
     mut bars: Grouped<Region, (&Bar, &Look)>,
     mut canvas: ResMut<Canvas>,
 ) {
-    *toggled ^= inputs.read().filter(|&&input| input == Input::Key(STRAIN_KEY)).count() % 2 == 1;
-    let (show_strain, sight) = (scene.view.strain ^ *toggled, canvas.sight());
+    let show_strain = scene.view.strain ^ inputs.toggle(STRAIN_KEY, &mut toggled);
+    let sight = canvas.sight();
     let layer = canvas.layer(&BARS, Mesh::cube);
     layer.params[0].x = show_strain.into();
     // Each point is blended once, and not for each of its dozen bars.

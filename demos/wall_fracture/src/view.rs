@@ -50,8 +50,7 @@ pub(crate) fn extract_chunks(
     mut chunks: Query<(&Chunk, &Placement)>,
     mut canvas: ResMut<Canvas>,
 ) {
-    *show_islands ^=
-        inputs.read().filter(|&&input| input == Input::Key(ISLAND_KEY)).count() % 2 == 1;
+    inputs.toggle(ISLAND_KEY, &mut show_islands);
     let layer = canvas.layer(&CHUNKS, || wall_mesh(&mut shapes)).show();
     let [low, high] = scene.shape.bounds().map(|corner| corner.as_vec3());
     layer.params[..2]

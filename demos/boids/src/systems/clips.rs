@@ -2,27 +2,27 @@
 
 use common::app::Clock;
 use common::ecs::{Query, Res};
-use glam::{Quat, Vec3, Vec3Swizzles};
+use glam::Vec3;
 
 use crate::components::{Placement, Playback, Pose};
-use crate::scene::Clip;
+use crate::scene::Frame;
 
 impl Playback {
-    pub(crate) fn new(clip: &Clip, origin: Vec3) -> Self {
-        let last = clip.frames.len() - 1;
-        let position = |frame: usize| clip.frames[frame].position;
+    /// The frames are moved by `origin`, and drawn `scale` times as large.
+    pub(crate) fn new(frames: &[Frame], sample_rate: f32, origin: Vec3, scale: f32) -> Self {
+        let last = frames.len() - 1;
+        let position = |frame: usize| frames[frame].position;
         // On a closed path, the ends look past the join.
         let closed = last > 1 && position(0) == position(last);
         let travel = |frame: usize| match frame {
             _ if closed && (frame == 0 || frame == last) => position(1) - position(last - 1),
             _ => position((frame + 1).min(last)) - position(frame.saturating_sub(1)),
         };
-        let frames = clip.frames.iter().enumerate().map(|(index, frame)| Pose {
-            position: origin + frame.position,
-            rotation: frame.rotation.map_or_else(|| facing(travel(index)), Quat::normalize),
-            scale: frame.scale,
+        let frames = frames.iter().enumerate().map(|(index, frame)| {
+            let along = Pose::facing(origin + frame.position, travel(index), scale * frame.scale);
+            frame.rotation.map_or(along, |rotation| Pose { rotation: rotation.normalize(), ..along })
         });
-        Self { frames: frames.collect(), sample_rate: clip.sample_rate.into(), playhead: 0.0 }
+        Self { frames: frames.collect(), sample_rate: sample_rate.into(), playhead: 0.0 }
     }
 
     fn sample(&self) -> Pose {
@@ -32,16 +32,9 @@ impl Playback {
     }
 }
 
-/// Turns +z to `direction`, with no roll.
-fn facing(direction: Vec3) -> Quat {
-    let yaw = libm::atan2f(direction.x, direction.z);
-    let climb = libm::atan2f(direction.y, direction.xz().length());
-    Quat::from_rotation_y(yaw) * Quat::from_rotation_x(-climb)
-}
-
 pub(crate) fn sample_clips(mut movers: Query<(&Playback, &mut Placement)>) {
     for (playback, placement) in movers.iter() {
-        *placement = Placement { now: playback.sample(), before: placement.now };
+        placement.move_to(playback.sample());
     }
 }
 
@@ -57,8 +50,9 @@ pub(crate) fn advance_clips(clock: Res<Clock>, mut playbacks: Query<&mut Playbac
 mod tests {
     use std::f32::consts::FRAC_PI_2;
 
+    use glam::Quat;
+
     use super::*;
-    use crate::scene::Frame;
 
     #[test]
     fn between_frames_position_and_scale_are_linear_and_rotation_is_spherical() {
@@ -67,11 +61,8 @@ mod tests {
             rotation: Some(Quat::from_rotation_y(angle)),
             scale,
         };
-        let clip = Clip {
-            sample_rate: 1.0,
-            frames: vec![frame(0.0, 0.0, 1.0), frame(8.0, FRAC_PI_2, 3.0)],
-        };
-        let pose = Playback { playhead: 0.25, ..Playback::new(&clip, Vec3::Y) }.sample();
+        let frames = [frame(0.0, 0.0, 1.0), frame(8.0, FRAC_PI_2, 3.0)];
+        let pose = Playback { playhead: 0.25, ..Playback::new(&frames, 1.0, Vec3::Y, 1.0) }.sample();
         assert_eq!((pose.position, pose.scale), (Vec3::new(2.0, 1.0, 0.0), 1.5));
         assert!(pose.rotation.abs_diff_eq(Quat::from_rotation_y(FRAC_PI_2 / 4.0), 1e-5));
     }
@@ -81,7 +72,7 @@ mod tests {
         let direction = Vec3::new(2.0, 3.0, -6.0) / 7.0;
         let frames = [0.0, 1.0].map(|t| Frame { position: direction * t, ..Frame::default() });
         let pose =
-            Playback::new(&Clip { sample_rate: 1.0, frames: frames.into() }, Vec3::ZERO).sample();
+            Playback::new(&frames, 1.0, Vec3::ZERO, 1.0).sample();
         assert!((pose.rotation * Vec3::Z).abs_diff_eq(direction, 1e-5));
         assert!((pose.rotation * Vec3::X).y.abs() < 1e-6);
     }

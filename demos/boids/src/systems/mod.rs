@@ -1,6 +1,9 @@
 //! The systems.
 
 pub(crate) mod clips;
+pub(crate) mod hunt;
+pub(crate) mod player;
 pub(crate) mod reference;
 pub(crate) mod spawn;
+pub(crate) mod tracks;
 pub(crate) mod tuned;

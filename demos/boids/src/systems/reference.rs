@@ -6,9 +6,11 @@ use foldhash::HashMap;
 use glam::{DVec3, Vec3, Vec3A};
 use rayon::prelude::*;
 
-use crate::cells::{CellKey, Goal, Landmarks, SHORTEST_SQUARED};
+use crate::cells::{self, CellKey, Cells, SHORTEST_SQUARED};
 use crate::components::{CellSlot, Heading, Position, SchoolId};
-use crate::scene::{Scene, School};
+use crate::landmarks::{Goal, Landmarks};
+use crate::scene::{Neighbourhood, Scene, School};
+use crate::water::Walls;
 
 /// In `f64`, so that a lone fish's mean is exactly its own value, and a crowd's loses nothing.
 #[derive(Default)]
@@ -18,51 +20,65 @@ struct Sums {
     count: f64,
 }
 
-struct Cell {
+/// What a fish knows of its neighbours.
+#[derive(Clone, Copy)]
+struct Neighbours {
     centre: Vec3A,
     heading: Vec3A,
     goal: Goal,
 }
 
 #[derive(Default)]
-struct Cells {
+struct Grid {
+    cell_size: f32,
     slots: HashMap<CellKey, u32>,
+    /// By slot.
     sums: Vec<Sums>,
-    surveyed: Vec<Cell>,
+    surveyed: Vec<Neighbours>,
+    /// By slot, for a `Radius` school: the position and heading of each fish in the cell.
+    members: Vec<Vec<(Vec3, Vec3)>>,
 }
 
 /// Each school's occupied cells, rebuilt every step.
 #[derive(Default)]
-pub(crate) struct SchoolCells(Vec<Cells>);
+pub(crate) struct Grids(Vec<Grid>);
 
 /// One task for each school.
 pub(crate) fn bin_fish(
     scene: Res<Scene>,
     mut fish: Grouped<SchoolId, (&Position, &Heading, &mut CellSlot)>,
-    mut cells: ResMut<SchoolCells>,
+    mut grids: ResMut<Grids>,
 ) {
-    cells.0.resize_with(scene.schools.len(), Cells::default);
+    grids.0.resize_with(scene.schools.len(), Grid::default);
+    grids.0.iter_mut().for_each(Grid::clear);
     fish.with(|schools| {
-        let mut tables = (0..).zip(&mut cells.0);
-        let tasks: Vec<_> = (schools.into_iter())
-            .filter_map(|fish| Some((tables.find(|(school, _)| *school == fish.key().0)?.1, fish)))
-            .collect();
-        tasks.into_par_iter().for_each(|(cells, mut school)| {
-            let id = *school.key();
-            let cell_size = scene.schools[id.0 as usize].cell_size;
-            cells.slots.clear();
-            cells.sums.clear();
-            for (positions, headings, slots) in school.runs() {
-                for ((position, heading), slot) in positions.iter().zip(headings).zip(slots) {
-                    *slot =
-                        cells.add(CellKey::of(id, position.0, cell_size), position.0, heading.0);
+        cells::pair_up(schools, &mut grids.0).into_par_iter().for_each(|(mut fish, grid)| {
+            let (id, runs) = (*fish.key(), Vec::from_iter(fish.runs()));
+            let school = &scene.schools[id.0 as usize];
+            let size = cells::cell_size(school, runs.iter().map(|run| run.0));
+            grid.cell_size = size;
+            for (positions, headings, slots) in runs {
+                for ((position, heading), slot) in positions.iter().zip(headings).zip(&mut *slots) {
+                    *slot = grid.add(CellKey::of(id, position.0, size), position.0, heading.0);
+                }
+                if school.neighbourhood != Neighbourhood::Cell {
+                    grid.members.resize_with(grid.sums.len(), Vec::new);
+                    for ((position, heading), slot) in positions.iter().zip(headings).zip(slots) {
+                        grid.members[slot.0 as usize].push((position.0, heading.0));
+                    }
                 }
             }
         });
     });
 }
 
-impl Cells {
+impl Grid {
+    fn clear(&mut self) {
+        self.slots.clear();
+        self.sums.clear();
+        self.members.clear();
+    }
+
     #[inline(always)]
     fn add(&mut self, key: CellKey, position: Vec3, heading: Vec3) -> CellSlot {
         let slot = self.slots.get(&key).copied().unwrap_or_else(|| {
@@ -70,63 +86,93 @@ impl Cells {
             self.sums.push(Sums::default());
             self.sums.len() as u32 - 1
         });
-        let sums = &mut self.sums[slot as usize];
-        sums.position += position.as_dvec3();
-        sums.heading += heading.as_dvec3();
-        sums.count += 1.0;
+        self.sums[slot as usize].add(position, heading);
         CellSlot(slot)
+    }
+
+    /// The sums over the fish within `radius` of `position`, which lie in the 27 cells round it.
+    #[inline(never)]
+    fn within(&self, school: SchoolId, position: Vec3, radius: f32) -> Sums {
+        let (home, mut sums) = (cells::coordinates(position, self.cell_size), Sums::default());
+        for index in 0..27_u8 {
+            let offset = Vec3::from([index % 3, index / 3 % 3, index / 9].map(f32::from)) - 1.0;
+            let Some(&slot) = self.slots.get(&CellKey::new(school, home + offset)) else { continue };
+            for &(other, heading) in &self.members[slot as usize] {
+                if other.distance_squared(position) <= radius * radius {
+                    sums.add(other, heading);
+                }
+            }
+        }
+        sums
     }
 }
 
-pub(crate) fn survey_cells(
-    scene: Res<Scene>,
-    landmarks: Res<Landmarks>,
-    mut cells: ResMut<SchoolCells>,
-) {
-    for (cells, school) in cells.0.iter_mut().zip(&scene.schools) {
-        let survey = |sums: &Sums| {
-            let centre = (sums.position / sums.count).as_vec3();
-            let heading = (sums.heading / sums.count).as_vec3();
-            Cell {
-                centre: centre.into(),
-                heading: heading.into(),
-                goal: landmarks.goal(centre, school.aversion),
-            }
-        };
-        cells.sums.par_iter().with_min_len(1024).map(survey).collect_into_vec(&mut cells.surveyed);
+impl Sums {
+    #[inline(always)]
+    fn add(&mut self, position: Vec3, heading: Vec3) {
+        self.position += position.as_dvec3();
+        self.heading += heading.as_dvec3();
+        self.count += 1.0;
+    }
+
+    /// The landmarks are those nearest to `fish`, or with none, to the centre.
+    #[inline(always)]
+    fn survey(&self, fish: Option<Vec3A>, landmarks: &Landmarks, aversion: f32) -> Neighbours {
+        let centre = (self.position / self.count).as_vec3a();
+        let places = (fish.unwrap_or(centre), centre);
+        let goal = Goal::choose(&landmarks.targets, &landmarks.obstacles, places, aversion);
+        Neighbours { centre, heading: (self.heading / self.count).as_vec3a(), goal }
+    }
+}
+
+pub(crate) fn survey_cells(scene: Res<Scene>, landmarks: Res<Landmarks>, mut grids: ResMut<Grids>) {
+    for (grid, school) in grids.0.iter_mut().zip(&scene.schools) {
+        let survey = |sums: &Sums| sums.survey(None, &landmarks, school.aversion);
+        grid.sums.par_iter().with_min_len(1024).map(survey).collect_into_vec(&mut grid.surveyed);
     }
 }
 
 pub(crate) fn steer(
-    scene: Res<Scene>,
-    clock: Res<Clock>,
-    cells: Res<SchoolCells>,
+    (scene, clock, landmarks): (Res<Scene>, Res<Clock>, Res<Landmarks>),
+    grids: Res<Grids>,
     mut fish: Query<(&mut Position, &mut Heading, &SchoolId, &CellSlot)>,
 ) {
-    let (schools, cells, dt) = (&scene.schools, &cells.0, clock.dt);
+    let (schools, grids, dt) = (&scene.schools, &grids.0, clock.dt);
+    let walls: Vec<_> = schools.iter().map(|school| Walls::new(&scene, school.speed)).collect();
     fish.par_for_each(|(Position(position), Heading(heading), id, slot)| {
-        let school = &schools[id.0 as usize];
-        let cell = &cells[id.0 as usize].surveyed[slot.0 as usize];
+        let index = id.0 as usize;
+        let (school, grid, walls) = (&schools[index], &grids[index], &walls[index]);
         let (from, facing) = (Vec3A::from(*position), Vec3A::from(*heading));
-        let turned = unit(facing + dt * (wish(from, facing, cell, school) - facing));
-        let facing = if turned == Vec3A::ZERO { facing } else { turned };
-        (*position, *heading) = ((from + school.speed * dt * facing).into(), facing.into());
+        let neighbours = match school.neighbourhood {
+            Neighbourhood::Cell => &grid.surveyed[slot.0 as usize],
+            Neighbourhood::Radius(radius) => {
+                &grid.within(*id, *position, radius).survey(Some(from), &landmarks, school.aversion)
+            }
+        };
+        let mut wish = wish(from, facing, neighbours, school);
+        if let Some(walls) = walls {
+            wish += walls.push(from);
+        }
+        let (turned, stride) = (unit(facing + dt * (wish - facing)), school.speed * dt);
+        let mut facing = if turned == Vec3A::ZERO { facing } else { turned };
+        if let Some(walls) = walls {
+            facing = walls.bounce(from, facing, stride);
+        }
+        (*position, *heading) = ((from + stride * facing).into(), facing.into());
     });
 }
 
 #[inline(always)]
-fn wish(position: Vec3A, heading: Vec3A, cell: &Cell, school: &School) -> Vec3A {
+fn wish(position: Vec3A, heading: Vec3A, neighbours: &Neighbours, school: &School) -> Vec3A {
     let towards = |goal: Vec3| Vec3A::from(goal) - position;
-    let seek = match cell.goal {
+    let seek = match neighbours.goal {
         // Not normalised, so that it grows as the obstacle nears.
-        Goal::Flee(obstacle) => {
-            return towards(obstacle) - school.aversion * unit(towards(obstacle));
-        }
+        Goal::Flee { from, distance } => return towards(from) - distance * unit(towards(from)),
         Goal::Seek(target) => school.target * unit(towards(target)),
         Goal::None => Vec3A::ZERO,
     };
-    let align = school.alignment * unit(cell.heading - heading);
-    let separate = school.separation * unit(position - cell.centre);
+    let align = school.alignment * unit(neighbours.heading - heading);
+    let separate = school.separation * unit(position - neighbours.centre);
     unit(align + separate + seek)
 }
 
@@ -134,4 +180,16 @@ fn wish(position: Vec3A, heading: Vec3A, cell: &Cell, school: &School) -> Vec3A 
 fn unit(vector: Vec3A) -> Vec3A {
     let length_squared = vector.length_squared();
     if length_squared > SHORTEST_SQUARED { vector / length_squared.sqrt() } else { Vec3A::ZERO }
+}
+
+impl Cells for Grids {
+    fn layout(&self, school: SchoolId) -> (usize, f32) {
+        self.0.get(school.0 as usize).map_or((0, 1.0), |grid| (grid.sums.len(), grid.cell_size))
+    }
+
+    fn cell(&self, school: SchoolId, slot: usize) -> (Vec3, u32) {
+        let grid = &self.0[school.0 as usize];
+        let corner = cells::coordinates(grid.surveyed[slot].centre.into(), grid.cell_size) * grid.cell_size;
+        (corner, grid.sums[slot].count as u32)
+    }
 }

@@ -2,18 +2,21 @@
 
 use std::f32::consts::TAU;
 
-use common::ecs::{Commands, Query, Res};
+use common::ecs::{Commands, Query, Res, ResMut};
 use common::random::KeyedRng;
-use glam::{Quat, Vec3};
-use hecs::{Component, Entity};
+use common::scene::Invalid;
+use glam::Vec3;
+use hecs::{Entity, EntityBuilder};
 use rand::RngExt;
 use rayon::prelude::*;
 
 use crate::components::{
-    CellSlot, FishNumber, Heading, Obstacle, Placement, Playback, Pose, Position, Rank, SchoolId,
+    CellSlot, FishNumber, Heading, Hunter, Obstacle, Placement, Playback, Pose, Position, Rank, SchoolId,
     Spawner, Target,
 };
+use crate::paths;
 use crate::scene::{Landmark, Scene};
+use crate::water::Stage;
 
 pub(crate) fn spawn_schools(scene: Res<Scene>, mut commands: Commands) {
     let mut first_number = 0;
@@ -28,55 +31,72 @@ pub(crate) fn spawn_fish(
     mut spawners: Query<(Entity, &Spawner)>,
     mut commands: Commands,
 ) {
-    for (entity, &Spawner { school: id, first_number }) in spawners.iter() {
-        let (seed, school) = (scene.seed, &scene.schools[id.0 as usize]);
-        let on_sphere = (0..school.count).into_par_iter().map(|index| {
-            let item = u64::from(id.0) << 32 | u64::from(index);
-            let heading = random_direction(&mut KeyedRng::new(seed, "fish", item));
-            (school.position + school.radius * heading, heading)
-        });
-        let placed = school.fish.par_iter();
-        let placed =
-            placed.map(|fish| (fish.position, fish.heading.as_dvec3().normalize().as_vec3()));
-        let starts: Vec<(Vec3, Vec3)> = on_sphere.chain(placed).collect();
-
-        let numbers = first_number..first_number + starts.len() as u32;
-        commands.spawn_batch(starts.into_iter().zip(numbers).map(
-            move |((position, heading), number)| {
-                (Position(position), Heading(heading), id, FishNumber(number), CellSlot::default())
-            },
-        ));
+    for (entity, spawner) in spawners.iter() {
+        spawn_school(&scene, spawner.school, spawner.first_number, &mut commands);
         commands.despawn(entity);
     }
 }
 
+pub(super) fn spawn_school(scene: &Scene, id: SchoolId, first_number: u32, commands: &mut Commands) {
+    let (seed, school) = (scene.seed, &scene.schools[id.0 as usize]);
+    let on_sphere = (0..school.count).into_par_iter().map(|index| {
+        let item = u64::from(id.0) << 32 | u64::from(index);
+        let heading = random_direction(&mut KeyedRng::new(seed, "fish", item));
+        (school.position + school.radius * heading, heading)
+    });
+    let placed = school.fish.par_iter();
+    let placed = placed.map(|fish| (fish.position, fish.heading.as_dvec3().normalize().as_vec3()));
+    let starts: Vec<(Vec3, Vec3)> = on_sphere.chain(placed).collect();
+
+    let numbers = first_number..first_number + starts.len() as u32;
+    commands.spawn_batch(starts.into_iter().zip(numbers).map(move |((position, heading), number)| {
+        (Position(position), Heading(heading), id, FishNumber(number), CellSlot::default())
+    }));
+}
+
 /// Bands of a sphere that are equally high have equal areas, so a uniform height is uniform.
-fn random_direction(rng: &mut KeyedRng) -> Vec3 {
+pub(super) fn random_direction(rng: &mut KeyedRng) -> Vec3 {
     let height: f32 = rng.random_range(-1.0..=1.0);
     let (sin, cos) = libm::sincosf(rng.random_range(0.0..TAU));
     let radius = (1.0 - height * height).sqrt();
     Vec3::new(radius * cos, height, radius * sin)
 }
 
-pub(crate) fn spawn_landmarks(scene: Res<Scene>, mut commands: Commands) {
-    for (rank, target) in scene.targets.iter().enumerate() {
-        spawn_landmark(target, Target, Rank(rank), &mut commands);
-    }
-    for (rank, obstacle) in scene.obstacles.iter().enumerate() {
-        spawn_landmark(obstacle, Obstacle, Rank(rank), &mut commands);
-    }
+pub(crate) fn spawn_landmarks(
+    scene: Res<Scene>,
+    mut stage: ResMut<Stage>,
+    mut commands: Commands,
+) -> Result<(), Invalid> {
+    let mut visited = Vec::new();
+    let mut spawn_all = |field: &str, landmarks: &[Landmark], add_kind: fn(&mut EntityBuilder)| {
+        landmarks.iter().enumerate().try_for_each(|(rank, landmark)| {
+            let mut entity = landmark_entity(landmark, &mut visited)
+                .map_err(|fault| fault.inside(format!("{field}.{rank}.clip")))?;
+            add_kind(entity.add(Rank(rank)));
+            commands.spawn(entity.build());
+            Ok(())
+        })
+    };
+    spawn_all("targets", &scene.targets, |entity| _ = entity.add(Target))?;
+    spawn_all("obstacles", &scene.obstacles, |entity| _ = entity.add(Obstacle))?;
+    *stage = Stage::new(&scene, visited.into_iter());
+    Ok(())
 }
 
-fn spawn_landmark(landmark: &Landmark, kind: impl Component, rank: Rank, commands: &mut Commands) {
-    let at = |pose| Placement { now: pose, before: pose };
-    match &landmark.clip {
-        Some(clip) => {
-            let playback = Playback::new(clip, landmark.position);
-            commands.spawn((kind, rank, at(playback.frames[0]), playback));
-        }
-        None => {
-            let pose = Pose { position: landmark.position, rotation: Quat::IDENTITY, scale: 1.0 };
-            commands.spawn((kind, rank, at(pose)));
-        }
+fn landmark_entity(landmark: &Landmark, visited: &mut Vec<Vec3>) -> Result<EntityBuilder, Invalid> {
+    let &Landmark { position, radius, scale, .. } = landmark;
+    let mut entity = EntityBuilder::new();
+    if let Some(clip) = &landmark.clip {
+        let (frames, sample_rate) = paths::frames(clip)?;
+        let playback = Playback::new(&frames, sample_rate, position, scale);
+        visited.extend(playback.frames.iter().map(|pose| pose.position));
+        entity.add(Placement::new(playback.frames[0], radius)).add(playback);
+    } else {
+        visited.push(position);
+        entity.add(Placement::new(Pose::facing(position, Vec3::Z, scale), radius));
     }
+    if let Some(hunt) = landmark.hunt {
+        entity.add(Hunter { hunt, heading: Vec3::Z, prey: None });
+    }
+    Ok(entity)
 }

@@ -1,15 +1,76 @@
-//! The fish and the shark: a body lofted through a few cross-sections, and flat fins.
+//! The meshes. A fish or a shark is a body lofted through a few cross-sections, and flat fins.
 //!
 //! Both are 1 long, with the nose at +z. A vertex's `extra.x` runs from -1 on the belly to 1 on
 //! the back, and `extra.y` is 1 on a fin.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{PI, TAU};
 
 use common::canvas::Mesh;
-use glam::{Vec2, Vec3, vec3};
+use glam::{Vec2, Vec3, Vec4, vec3};
+
+use crate::paths::catmull_rom;
+
+/// The `extra.y` of a body that has no eye, gill or stripe painted on it.
+pub(super) const UNPAINTED: f32 = -1.0;
 
 /// A cross-section: z, the height of its middle, its half-width and its half-height.
 type Section = [f32; 4];
+
+pub(super) fn near_fish() -> Mesh {
+    let sections = [
+        [-0.36, 0.0, 0.003, 0.026],
+        [-0.22, 0.0, 0.026, 0.062],
+        [0.0, -0.004, 0.056, 0.118],
+        [0.22, -0.004, 0.062, 0.118],
+        [0.41, 0.0, 0.038, 0.066],
+        [0.5, 0.0, 0.0, 0.0],
+    ];
+    let mut mesh = body(&sections, 10, 2);
+    let upright: [&[(f32, f32)]; 4] = [
+        &[(-0.33, 0.0), (-0.35, 0.026), (-0.45, 0.115), (-0.56, 0.16), (-0.44, 0.0)],
+        &[(-0.33, 0.0), (-0.44, 0.0), (-0.56, -0.16), (-0.45, -0.115), (-0.35, -0.026)],
+        &[(0.05, 0.1), (0.18, 0.11), (0.08, 0.2), (0.0, 0.15), (-0.12, 0.08)],
+        &[(-0.1, -0.085), (-0.2, -0.125), (-0.27, -0.045)],
+    ];
+    upright.into_iter().for_each(|outline| add_upright_fin(&mut mesh, outline));
+    add_paired_fins(&mut mesh, &[vec3(0.055, -0.04, 0.26), vec3(0.13, -0.09, 0.12), vec3(0.07, -0.08, 0.14)]);
+    mesh
+}
+
+/// One triangle, which the shader turns to the camera.
+pub(super) fn far_fish() -> Mesh {
+    let mut mesh = Mesh::default();
+    add_upright_fin(&mut mesh, &[(-0.6, 0.0), (0.42, -0.16), (0.42, 0.16)]);
+    mesh
+}
+
+/// A ball that the shader roughens.
+pub(super) fn rock() -> Mesh {
+    let mut mesh = Mesh::default();
+    mesh.add_surface(16, 10, |around, up| {
+        let ((radius, height), (sin, cos)) = ((PI * up).sin_cos(), (TAU * around).sin_cos());
+        let point = vec3(radius * sin, -height, radius * cos);
+        (point, point, Vec2::ZERO)
+    });
+    mesh
+}
+
+/// A strip from x = -1 to 1 and from y = 0 to 1.
+pub(super) fn frond() -> Mesh {
+    let mut mesh = Mesh::default();
+    mesh.add_surface(1, 10, |across, up| (vec3(2.0 * across - 1.0, up, 0.0), Vec3::Z, Vec2::ZERO));
+    mesh
+}
+
+/// A level disc of radius 1, finest at its middle.
+pub(super) fn sea_bed() -> Mesh {
+    let mut mesh = Mesh::default();
+    mesh.add_surface(24, 6, |around, inwards| {
+        let (sin, cos) = (TAU * around).sin_cos();
+        (vec3(sin, 0.0, cos) * (1.0 - inwards).powi(3), Vec3::Y, Vec2::ZERO)
+    });
+    mesh
+}
 
 /// Few triangles, since there are tens of thousands.
 pub(super) fn fish() -> Mesh {
@@ -42,7 +103,6 @@ pub(super) fn shark() -> Mesh {
         [0.50, 0.014, 0.0, 0.0],
     ];
     let mut mesh = body(&sections, 20, 3);
-    // Each is a fan round its first corner, in (z, y).
     let upright: [&[(f32, f32)]; 5] = [
         &[
             (0.05, 0.07),
@@ -72,9 +132,7 @@ pub(super) fn shark() -> Mesh {
         &[(-0.21, 0.035), (-0.27, 0.065), (-0.265, 0.02)],
         &[(-0.22, -0.03), (-0.28, -0.055), (-0.275, -0.015)],
     ];
-    for outline in upright {
-        add_fin(&mut mesh, &outline.iter().map(|&(z, y)| vec3(0.0, y, z)).collect::<Vec<_>>());
-    }
+    upright.into_iter().for_each(|outline| add_upright_fin(&mut mesh, outline));
     let pectoral = [
         vec3(0.06, -0.035, 0.24),
         vec3(0.16, -0.09, 0.17),
@@ -82,11 +140,19 @@ pub(super) fn shark() -> Mesh {
         vec3(0.06, -0.04, 0.13),
     ];
     let pelvic = [vec3(0.035, -0.04, -0.06), vec3(0.08, -0.085, -0.14), vec3(0.025, -0.035, -0.14)];
-    for side in [Vec3::ONE, vec3(-1.0, 1.0, 1.0)] {
-        add_fin(&mut mesh, &pectoral.map(|corner| corner * side));
-        add_fin(&mut mesh, &pelvic.map(|corner| corner * side));
-    }
+    add_paired_fins(&mut mesh, &pectoral);
+    add_paired_fins(&mut mesh, &pelvic);
     mesh
+}
+
+/// A fan round the first corner. Corners are (z, y).
+fn add_upright_fin(mesh: &mut Mesh, outline: &[(f32, f32)]) {
+    add_fin(mesh, &outline.iter().map(|&(z, y)| vec3(0.0, y, z)).collect::<Vec<_>>());
+}
+
+fn add_paired_fins<const N: usize>(mesh: &mut Mesh, outline: &[Vec3; N]) {
+    add_fin(mesh, outline);
+    add_fin(mesh, &outline.map(|corner| corner * vec3(-1.0, 1.0, 1.0)));
 }
 
 fn add_fin(mesh: &mut Mesh, outline: &[Vec3]) {
@@ -99,10 +165,8 @@ fn body(sections: &[Section], sides: u32, rings: u32) -> Mesh {
     let section = |along: f32| {
         let span = ((along * spans as f32) as usize).min(spans - 1);
         let t = along * spans as f32 - span as f32;
-        let [a, b, c, d] = [span.saturating_sub(1), span, span + 1, (span + 2).min(spans)]
-            .map(|index| glam::Vec4::from(sections[index]));
-        let curve = (c - a) + t * ((2.0 * a - 5.0 * b + 4.0 * c - d) + t * (3.0 * (b - c) + d - a));
-        (b + 0.5 * t * curve).to_array()
+        let near = [span.saturating_sub(1), span, span + 1, (span + 2).min(spans)];
+        catmull_rom(near.map(|index| Vec4::from(sections[index])), t).to_array()
     };
     let point = |around: f32, along: f32| {
         let ([z, y, width, height], (sin, cos)) = (section(along), (TAU * around).sin_cos());

@@ -1,133 +1,206 @@
 //! Finds each fish's cell and adds the fish to its sums.
 
 use bytemuck::TransparentWrapper;
-use common::ecs::{Query, Res, ResMut};
-use common::simd::{LANES, SimdLevel, Vec3x8};
-use fearless_simd::dispatch;
+use common::ecs::{Grouped, Res, ResMut};
+use common::simd::{LANES, SimdLevel, prefetch};
 use fearless_simd::prelude::*;
-use glam::{Vec3, Vec4};
+use fearless_simd::{dispatch, f32x8, u8x32};
+use glam::Vec3;
 use rayon::prelude::*;
 
-use super::sums::Sums;
-use super::table::{CellTable, Directory, Shard};
-use crate::cells::CellKey;
+use super::ahead::ask_ahead;
+use super::cell::{Cell, Key, Share};
+use super::directory::{Directory, Probe};
+use super::survey::close_empty_cells;
+use super::table::{CELLS_PER_TASK, Table, Tables};
+use crate::cells;
 use crate::components::{CellSlot, Heading, Position, SchoolId};
-use crate::scene::{Scene, School};
+use crate::scene::Scene;
 
-/// Fish that go through each of the three loops together. They stay in the L1 cache meanwhile.
-const BLOCK: usize = 512;
-/// Fewer fish than this are not worth another thread.
-const FISH_PER_SHARD: usize = 8192;
+/// Fish that go through each loop together. They and their cells stay in the L1 cache meanwhile.
+const BLOCK: usize = 256;
+const ALL_AXES: u8 = 0b111;
 
-/// Some rows of the fish's columns.
-struct Rows<'a> {
-    positions: &'a [Vec3],
-    headings: &'a [Vec3],
-    schools: &'a [SchoolId],
-    slots: &'a mut [CellSlot],
-}
-
-impl Rows<'_> {
-    fn chunks(&mut self, size: usize) -> impl Iterator<Item = Rows<'_>> {
-        let vectors = self.positions.chunks(size).zip(self.headings.chunks(size));
-        let ids = self.schools.chunks(size).zip(self.slots.chunks_mut(size));
-        vectors.zip(ids).map(|((positions, headings), (schools, slots))| Rows {
-            positions,
-            headings,
-            schools,
-            slots,
-        })
-    }
-}
+type Run<'a> = (&'a [Position], &'a [Heading], &'a mut [CellSlot]);
 
 pub(crate) fn bin_fish(
     scene: Res<Scene>,
     simd: Res<SimdLevel>,
-    mut fish: Query<(&Position, &Heading, &SchoolId, &mut CellSlot)>,
-    mut table: ResMut<CellTable>,
+    mut fish: Grouped<SchoolId, (&Position, &Heading, &mut CellSlot)>,
+    mut tables: ResMut<Tables>,
 ) {
-    let CellTable { directory, shards, .. } = &mut *table;
-    // Each shard has an array of all the cells, so there are fewer when cells are many.
-    let most_shards = 2 * fish.count() / directory.bounds.len();
-    shards.resize_with(most_shards.clamp(1, rayon::current_num_threads()), Shard::default);
+    let level = simd.level();
+    tables.0.resize_with(scene.schools.len(), Table::default);
+    tables.0.par_iter_mut().for_each(|table| {
+        table.fish = 0;
+        let tasks = table.cells.par_chunks_mut(CELLS_PER_TASK);
+        tasks.for_each(|cells| cells.iter_mut().for_each(|cell| *cell = Cell::empty(cell.key)));
+    });
+    fish.with(|schools| {
+        cells::pair_up(schools, &mut tables.0).into_par_iter().for_each(|(mut fish, table)| {
+            table.fish = fish.count();
+            let mut parts = fish.parts(table.fish.div_ceil(1 + table.copies.len()));
+            let positions = parts.iter().flatten().map(|run| run.0);
+            let size = cells::cell_size(&scene.schools[fish.key().0 as usize], positions);
+            table.cell_size = size;
 
-    fish.columns(|(positions, headings, schools, slots)| {
-        let (positions, headings) = (Position::peel_slice(positions), Heading::peel_slice(headings));
-        let mut rows = Rows { positions, headings, schools, slots };
-        let share = positions.len().div_ceil(shards.len()).max(FISH_PER_SHARD);
-        let tasks: Vec<_> = rows.chunks(share).zip(&mut *shards).collect();
-        tasks.into_par_iter().for_each(|(rows, shard)| {
-            dispatch!(simd.level(), simd => bin_shard(simd, rows, shard, directory, &scene.schools));
+            let directory = &table.directory;
+            let sums = Vec::from_iter([&mut table.cells].into_iter().chain(&mut table.copies));
+            let bin_part = |(runs, cells): (&mut Vec<Run>, &mut Vec<Cell>)| {
+                let bin_run = |run: &mut Run| dispatch!(level, simd => bin_run(simd, run, size, cells, directory));
+                runs.iter_mut().map(bin_run).collect()
+            };
+            let pioneers: Vec<Vec<Vec<u32>>> = parts.par_iter_mut().zip(sums).map(bin_part).collect();
+
+            // When most fish change cell in every step, this keeps the table from doubling.
+            let count: usize = pioneers.iter().flatten().map(Vec::len).sum();
+            if count > table.vacant.len() + table.fish / 32 {
+                close_empty_cells(table);
+            }
+            for (run, rows) in parts.iter_mut().flatten().zip(pioneers.into_iter().flatten()) {
+                dispatch!(level, simd => settle_pioneers(simd, run, &rows, table));
+            }
         });
-        for (rows, shard) in rows.chunks(share).zip(&mut *shards) {
-            settle_pioneers(rows, shard, directory, &scene.schools);
-        }
     });
 }
 
-/// Three short loops in place of one with branches, so that cache misses overlap.
+/// Returns the rows of the pioneers: the fish that have entered a cell with no slot yet.
 #[inline(always)]
-fn bin_shard<S: Simd>(
+fn bin_run<S: Simd>(
     simd: S,
-    mut rows: Rows,
-    shard: &mut Shard,
+    (positions, headings, slots): &mut Run,
+    cell_size: f32,
+    cells: &mut [Cell],
     directory: &Directory,
-    schools: &[School],
-) {
-    shard.sums.resize(directory.bounds.len(), Sums::default());
-    let mut movers = [0; BLOCK];
-    for (block, rows) in rows.chunks(BLOCK).enumerate() {
-        let moved = find_movers(simd, &rows, &directory.bounds, &mut movers);
-        for row in movers[..moved].iter().map(|&row| usize::from(row)) {
-            let school = rows.schools[row];
-            let key =
-                CellKey::of(school, rows.positions[row], schools[school.0 as usize].cell_size);
-            rows.slots[row] = directory.find(key).unwrap_or_else(|| {
-                shard.pioneers.push((block * BLOCK + row) as u32);
-                CellSlot::default()
-            });
+) -> Vec<u32> {
+    let (positions, headings) = (Position::peel_slice(positions), Heading::peel_slice(headings));
+    let (mut keys, mut movers, mut probes) = ([[0; 3]; BLOCK + LANES], [0; BLOCK + LANES], [Probe::default(); BLOCK]);
+    let mut pioneers = Vec::new();
+    for start in (0..slots.len()).step_by(BLOCK) {
+        let block = start..slots.len().min(start + BLOCK);
+        let (positions, headings) = (&positions[block.clone()], &headings[block]);
+        let slots = &mut slots[start..];
+        find_keys(simd, positions, cell_size, &mut keys);
+        let moved = add_where_last_seen(simd, (positions, headings, slots), &keys, cells);
+        let moved = list_bits(&moved, &mut movers);
+
+        // Two loops, so that the first asks for the entries that the second needs.
+        for (&row, probe) in movers[..moved].iter().zip(&mut probes) {
+            *probe = directory.probe(simd, keys[usize::from(row)]);
         }
-        let sums = &mut shard.sums[..];
-        for ((slot, &position), &heading) in
-            rows.slots.iter().zip(rows.positions).zip(rows.headings)
-        {
-            sums[slot.0 as usize].add_fish(position, heading);
+        for (row, &probe) in movers[..moved].iter().map(|&row| usize::from(row)).zip(&probes) {
+            let share = Share::new(simd, positions[row], headings[row]);
+            cells[slots[row].0 as usize].remove(share);
+            slots[row] = directory.search(probe, |slot| cells[slot].key == keys[row]);
+            match slots[row].0 {
+                0 => pioneers.push((start + row) as u32),
+                slot => cells[slot as usize].add(share),
+            }
         }
+    }
+    pioneers
+}
+
+/// All three axes are treated alike, so the positions are read as plain floats, with no transpose.
+#[inline(always)]
+fn find_keys<S: Simd>(simd: S, positions: &[Vec3], cell_size: f32, keys: &mut [Key; BLOCK + LANES]) {
+    let (floats, _) = bytemuck::cast_slice::<_, f32>(positions).as_chunks();
+    // The reciprocal of a power of two is exact, and multiplying is several times as fast.
+    let is_power_of_two = cell_size.to_bits() << 9 == 0;
+    for (floats, keys) in floats.iter().zip(bytemuck::cast_slice_mut::<_, [f32; LANES]>(keys)) {
+        let floats = f32x8::load_array_ref(simd, floats);
+        let scaled = if is_power_of_two { floats * cell_size.recip() } else { floats / cell_size };
+        *keys = *(scaled.floor() + 0.0);
+    }
+    for row in positions.len() / LANES * LANES..positions.len() {
+        keys[row] = bytemuck::cast(cells::coordinates(positions[row], cell_size));
     }
 }
 
-/// Lists the rows whose fish may no longer be in the cell that they remember, and counts them.
+/// Adds every fish to the cell that it remembers, with no branch, and marks those that have left
+/// it, a bit for each. Taking those few out again is exact, and cheaper than waiting to know.
+/// `slots` goes on past the block.
 #[inline(always)]
-fn find_movers<S: Simd>(simd: S, rows: &Rows, bounds: &[Vec4], movers: &mut [u16; BLOCK]) -> usize {
-    let (positions, _) = rows.positions.as_chunks();
-    let (slots, _) = rows.slots.as_chunks::<LANES>();
-    let mut count = 0;
-    for (batch, (positions, slots)) in positions.iter().zip(slots).enumerate() {
-        let at = Vec3x8::load(simd, positions);
-        let (cell, size) = Vec3x8::load_rows(simd, |lane| bounds[slots[lane].0 as usize].as_ref());
-        let stayed = (at.x / size).floor().simd_eq(cell.x)
-            & (at.y / size).floor().simd_eq(cell.y)
-            & (at.z / size).floor().simd_eq(cell.z);
-        let left = !stayed.to_bitmask() as usize;
+fn add_where_last_seen<S: Simd>(
+    simd: S,
+    (positions, headings, slots): (&[Vec3], &[Vec3], &[CellSlot]),
+    keys: &[Key; BLOCK + LANES],
+    cells: &mut [Cell],
+) -> [u8; BLOCK / LANES] {
+    let mut matches = [[ALL_AXES; LANES]; BLOCK / LANES];
+    let batches = positions.as_chunks::<LANES>().0.iter().zip(headings.as_chunks::<LANES>().0);
+    let (slot_batches, key_words) = (slots.as_chunks::<LANES>().0, keys.as_flattened());
+    for (batch, ((positions, headings), matches)) in batches.zip(&mut matches).enumerate() {
+        ask_ahead(simd, (positions, headings, &slot_batches[batch..]), cells);
+        let [at, to]: [&[f32; 3 * LANES]; 2] = [bytemuck::cast_ref(positions), bytemuck::cast_ref(headings)];
+        // A row is read with one float too many, except at the ends of the batch.
+        let (last_at, first_to) = ([at[21], at[22], at[23], 0.0], [0.0, to[0], to[1], to[2]]);
+        let keys = &key_words[3 * LANES * batch..][..3 * LANES + 1];
         for lane in 0..LANES {
-            movers[count % BLOCK] = (batch * LANES + lane) as u16;
-            count += left >> lane & 1;
+            let position = at[3 * lane..].first_chunk().unwrap_or(&last_at);
+            let heading = to[..3 * lane + 3].last_chunk().unwrap_or(&first_to);
+            let cell = &mut cells[slot_batches[batch][lane].0 as usize];
+            matches[lane] = cell.matches(simd, keys[3 * lane..].first_chunk().expect("one word is spare"));
+            cell.add(Share::from_rows(simd, position, heading));
         }
     }
-    for row in positions.len() * LANES..rows.positions.len() {
-        movers[count] = row as u16;
-        count += 1;
+    for row in positions.len() / LANES * LANES..positions.len() {
+        cells[slots[row].0 as usize].add(Share::new(simd, positions[row], headings[row]));
+        matches[row / LANES][row % LANES] = 0;
+    }
+    let mut moved = [[0; 4]; BLOCK / 32];
+    for (moved, matches) in moved.iter_mut().zip(matches.as_flattened().as_chunks().0) {
+        let stayed = (u8x32::load_array_ref(simd, matches) & ALL_AXES).simd_eq(ALL_AXES);
+        *moved = (!stayed.to_bitmask() as u32).to_le_bytes();
+    }
+    bytemuck::cast(moved)
+}
+
+/// Lists the places of the set bits, and counts them.
+#[inline(always)]
+fn list_bits(bits: &[u8; BLOCK / LANES], places: &mut [u8; BLOCK + LANES]) -> usize {
+    /// For each byte, the places of its set bits, a byte for each.
+    const PLACES: [u64; 256] = {
+        let (mut table, mut byte) = ([0; 256], 1);
+        while byte < 256 {
+            table[byte] = table[byte & (byte - 1)] << 8 | byte.trailing_zeros() as u64;
+            byte += 1;
+        }
+        table
+    };
+    let mut count = 0;
+    for (index, &byte) in bits.iter().enumerate() {
+        let found = PLACES[usize::from(byte)] + u64::from_le_bytes([(8 * index) as u8; 8]);
+        places[count..count + 8].copy_from_slice(&found.to_le_bytes());
+        count += byte.count_ones() as usize;
     }
     count
 }
 
 /// Opening a cell changes the directory, so this part is serial.
-fn settle_pioneers(rows: Rows, shard: &mut Shard, directory: &mut Directory, schools: &[School]) {
-    for row in shard.pioneers.drain(..).map(|row| row as usize) {
-        let (school, position) = (rows.schools[row], rows.positions[row]);
-        let size = schools[school.0 as usize].cell_size;
-        rows.slots[row] = directory.find_or_open(CellKey::of(school, position, size), size);
-        shard.sums.resize(directory.bounds.len(), Sums::default());
-        shard.sums[rows.slots[row].0 as usize].add_fish(position, rows.headings[row]);
+#[inline(always)]
+fn settle_pioneers<S: Simd>(simd: S, (positions, headings, slots): &mut Run, rows: &[u32], table: &mut Table) {
+    const TOGETHER: usize = 32;
+    for rows in rows.chunks(TOGETHER) {
+        if !table.directory.has_room_for(TOGETHER) {
+            table.directory.rebuild(simd, &table.cells, TOGETHER);
+        }
+        let mut searches = [(Key::default(), Probe::default(), Vec3::ZERO); TOGETHER];
+        for (&row, search) in rows.iter().zip(&mut searches) {
+            let key = bytemuck::cast(cells::coordinates(positions[row as usize].0, table.cell_size));
+            *search = (key, table.directory.probe(simd, key), headings[row as usize].0);
+        }
+        for slot in table.vacant.iter().rev().take(TOGETHER) {
+            prefetch(simd, &table.cells[slot.0 as usize]);
+        }
+        for (&row, (key, probe, heading)) in rows.iter().zip(searches) {
+            let mut slot = table.directory.search(probe, |slot| table.cells[slot].key == key);
+            if slot.0 == 0 {
+                slot = table.open(key);
+                table.directory.insert(probe, slot);
+            }
+            table.cells[slot.0 as usize].add(Share::new(simd, positions[row as usize].0, heading));
+            slots[row as usize] = slot;
+        }
     }
 }

@@ -1,20 +1,28 @@
 //! The fast kernel: the same rules as `reference`, with almost no hashing.
 //!
-//! A fish takes about twenty steps to cross a cell. So cells keep their slots from step to step,
-//! each fish remembers its slot, and only those that have left their cell ask the hash map.
+//! A fish takes about thirteen steps to cross a cell. So cells keep their slots from step to step,
+//! each fish remembers its slot, and only those that have left their cell ask the hash.
 //!
+//! A cell is one cache line, and each pass over the fish asks for the lines that it will soon need.
 //! Sums are integers. Integer addition gives the same result in any order, so each thread adds its
-//! share of the fish into an array of its own, and the result does not depend on how they were
-//! shared out. Steering then takes eight fish at a time, and reads one cache line of each one's
-//! cell.
+//! share of the fish into a copy of the cells, and the result does not depend on how they were
+//! shared out. Steering then takes eight fish at a time.
+//!
+//! The fish are not sorted by cell. They are rows of hecs, and moving a row costs more than ten steps.
 
+mod ahead;
 mod bin;
+mod cell;
+mod directory;
+mod radius;
+mod rule;
+mod shortlist;
 mod steer;
-mod sums;
 mod survey;
 mod table;
 
 pub(crate) use bin::bin_fish;
+pub(crate) use shortlist::{Shortlists, shortlist_landmarks};
 pub(crate) use steer::steer;
 pub(crate) use survey::survey_cells;
-pub(crate) use table::CellTable;
+pub(crate) use table::Tables;

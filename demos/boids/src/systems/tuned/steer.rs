@@ -1,117 +1,101 @@
-//! The steering rule in eight lanes. Seeking and fleeing are both worked out, and one is selected.
+//! Turns and moves the fish, eight at a time, on the advice of their cells.
 
 use bytemuck::TransparentWrapper;
 use common::app::Clock;
-use common::ecs::{Query, Res};
+use common::ecs::{Grouped, Local, Res};
 use common::simd::{LANES, SimdLevel, Vec3x8, padded};
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f32x8, mask32x8};
+use fearless_simd::{dispatch, f32x8};
 use glam::Vec3;
+use rayon::prelude::*;
 
-use super::table::{Advice, CellTable};
-use crate::cells::SHORTEST_SQUARED;
-use crate::components::{CellSlot, Heading, Position};
+use super::ahead::ask_ahead;
+use super::cell::{Advice, Cell};
+use super::radius::SortedSchool;
+use super::rule::{Plan, Rule, Surroundings};
+use super::{Shortlists, Tables};
+use crate::cells::pair_up;
+use crate::components::{CellSlot, Heading, Position, SchoolId};
+use crate::scene::{Neighbourhood, Scene};
 
-/// Batches that go through each of the three loops together.
+pub(super) const FISH_PER_TASK: usize = 8192;
+/// Batches that go through each part of the rule together.
 const BLOCK: usize = 16;
 
+pub(super) type Run<'a> = (&'a mut [Position], &'a mut [Heading], &'a [CellSlot]);
+
 pub(crate) fn steer(
-    clock: Res<Clock>,
-    simd: Res<SimdLevel>,
-    table: Res<CellTable>,
-    mut fish: Query<(&mut Position, &mut Heading, &CellSlot)>,
+    (scene, clock, simd): (Res<Scene>, Res<Clock>, Res<SimdLevel>),
+    (tables, landmarks): (Res<Tables>, Res<Shortlists>),
+    mut sorted: Local<Vec<SortedSchool>>,
+    mut fish: Grouped<SchoolId, (&mut Position, &mut Heading, &CellSlot)>,
 ) {
-    fish.par_columns(|(positions, headings, slots)| {
-        let (positions, headings) = (Position::peel_slice_mut(positions), Heading::peel_slice_mut(headings));
-        dispatch!(simd.level(), simd => steer_rows(simd, positions, headings, slots, &table.advice, clock.dt));
+    let level = simd.level();
+    sorted.resize_with(scene.schools.len(), SortedSchool::default);
+    fish.with(|schools| {
+        pair_up(schools, &mut sorted).into_par_iter().for_each(|(mut fish, sorted)| {
+            let index = fish.key().0 as usize;
+            let (school, cells) = (&scene.schools[index], &tables.0[index].cells);
+            let (rule, mut parts) = (Rule::new(&scene, school, clock.dt), fish.parts(FISH_PER_TASK));
+            match school.neighbourhood {
+                Neighbourhood::Cell => parts.into_par_iter().flatten_iter().for_each(|run| {
+                    dispatch!(level, simd => steer_run(simd, run, cells, &rule));
+                }),
+                Neighbourhood::Radius(radius) => {
+                    sorted.sort(cells, &parts);
+                    sorted.turn(level, radius, &rule, &landmarks, school.aversion);
+                    sorted.swim(&mut parts, rule.stride);
+                }
+            }
+        });
     });
 }
 
 #[inline(always)]
-fn steer_rows<S: Simd>(
-    simd: S,
-    positions: &mut [Vec3],
-    headings: &mut [Vec3],
-    slots: &[CellSlot],
-    advice: &[Advice],
-    dt: f32,
-) {
-    let (positions, last_positions) = positions.as_chunks_mut();
-    let (headings, last_headings) = headings.as_chunks_mut();
+fn steer_run<S: Simd>(simd: S, (positions, headings, slots): Run, cells: &[Cell], rule: &Rule) {
+    let (positions, last_positions) = Position::peel_slice_mut(positions).as_chunks_mut();
+    let (headings, last_headings) = Heading::peel_slice_mut(headings).as_chunks_mut();
     let (slots, last_slots) = slots.as_chunks();
-    let zero = f32x8::splat(simd, 0.0);
-    let still = Vec3x8 { x: zero, y: zero, z: zero };
-    let mut plans =
-        [Plan { heading: still, urge: still, fleeing: zero.simd_gt(0.0), stride: zero }; BLOCK];
-    for ((positions, headings), slots) in
-        positions.chunks_mut(BLOCK).zip(headings.chunks_mut(BLOCK)).zip(slots.chunks(BLOCK))
-    {
-        steer_block(simd, (positions, headings, slots), &mut plans, advice, dt);
+    steer_batches(simd, (positions, headings, slots), cells, *rule);
+    if !last_slots.is_empty() {
+        let (mut positions, mut headings) = ([padded(last_positions)], [padded(last_headings)]);
+        steer_batches(simd, (&mut positions, &mut headings, &[padded(last_slots)]), cells, *rule);
+        last_positions.copy_from_slice(&positions[0][..last_slots.len()]);
+        last_headings.copy_from_slice(&headings[0][..last_slots.len()]);
     }
-    let (mut positions, mut headings) = ([padded(last_positions)], [padded(last_headings)]);
-    steer_block(
-        simd,
-        (&mut positions, &mut headings, &[padded(last_slots)]),
-        &mut plans,
-        advice,
-        dt,
-    );
-    last_positions.copy_from_slice(&positions[0][..last_slots.len()]);
-    last_headings.copy_from_slice(&headings[0][..last_slots.len()]);
-}
-
-/// Eight fish, between the loops of [`steer_block`].
-#[derive(Clone, Copy)]
-struct Plan<S: Simd> {
-    heading: Vec3x8<S>,
-    /// The wish before it is normalised, and then the new heading before that is.
-    urge: Vec3x8<S>,
-    fleeing: mask32x8<S>,
-    stride: f32x8<S>,
 }
 
 type Batches<'a> = (&'a mut [[Vec3; LANES]], &'a mut [[Vec3; LANES]], &'a [[CellSlot; LANES]]);
 
-/// The rule normalises three times in a row, and each must wait for the last. With a loop for
-/// each, the processor fills the wait with the next batch.
 #[inline(always)]
-fn steer_block<S: Simd>(
-    simd: S,
-    (positions, headings, slots): Batches,
-    plans: &mut [Plan<S>],
-    advice: &[Advice],
-    dt: f32,
-) {
-    let plans = &mut plans[..slots.len()];
-    for (batch, plan) in plans.iter_mut().enumerate() {
-        let cell = |lane: usize| &advice[slots[batch][lane].0 as usize];
-        let (position, heading) =
-            (Vec3x8::load(simd, &positions[batch]), Vec3x8::load(simd, &headings[batch]));
-        let (mean_heading, alignment) = Vec3x8::load_rows(simd, |lane| cell(lane).heading.as_ref());
-        let align = unit(mean_heading - heading) * alignment;
-        let (centre, separation) = Vec3x8::load_rows(simd, |lane| cell(lane).centre.as_ref());
-        let separate = unit(position - centre) * separation;
-        let (goal, goal_weight) = Vec3x8::load_rows(simd, |lane| cell(lane).goal.as_ref());
-        let seek = unit(goal - position) * goal_weight;
-        let (motion, _) = Vec3x8::load_rows(simd, |lane| cell(lane).motion.as_ref());
-        let fleeing = motion.x.simd_gt(0.0);
-        let urge = Vec3x8::select(fleeing, (goal - position) - seek, align + separate + seek);
-        *plan = Plan { heading, urge, fleeing, stride: motion.y };
+fn steer_batches<S: Simd>(simd: S, (positions, headings, slots): Batches, cells: &[Cell], rule: Rule) {
+    let mut plans = [Plan::blank(simd); BLOCK];
+    for (block, (positions, headings)) in positions.chunks_mut(BLOCK).zip(headings.chunks_mut(BLOCK)).enumerate() {
+        let (plans, slots) = (&mut plans[..positions.len()], &slots[block * BLOCK..]);
+        let fish = positions.iter().zip(&*headings).zip(slots);
+        for (batch, (plan, ((positions, headings), own))) in plans.iter_mut().zip(fish).enumerate() {
+            ask_ahead(simd, (positions, headings, &slots[batch..]), cells);
+            let rows = |lane: usize| Advice::rows(&cells[own[lane].0 as usize]);
+            let (position, heading) = (Vec3x8::load(simd, positions), Vec3x8::load(simd, headings));
+            let (centre, _) = Vec3x8::load_rows(simd, |lane| rows(lane)[0]);
+            let (goal, _) = Vec3x8::load_rows(simd, |lane| rows(lane)[1]);
+            let (mean_heading, flight) = Vec3x8::load_rows(simd, |lane| rows(lane)[2]);
+            let (to_mean_heading, from_centre) = (mean_heading - heading, position - centre);
+            *plan = rule.plan(position, heading, Surroundings { to_mean_heading, from_centre, goal, flight });
+        }
+        for plan in &mut *plans {
+            plan.wish();
+        }
+        for plan in &mut *plans {
+            rule.turn(plan);
+        }
+        for (plan, headings) in plans.iter().zip(&mut *headings) {
+            rule.new_heading(plan).store(headings);
+        }
+        // The move treats all three axes alike, so it needs no lanes.
+        let floats = bytemuck::cast_slice_mut::<_, [f32; LANES]>(positions).iter_mut();
+        for (at, to) in floats.zip(bytemuck::cast_slice(headings)) {
+            *at = *(f32x8::load_array_ref(simd, at) + f32x8::load_array_ref(simd, to) * rule.stride);
+        }
     }
-    for Plan { heading, urge, fleeing, .. } in &mut *plans {
-        *urge = *heading + (Vec3x8::select(*fleeing, *urge, unit(*urge)) - *heading) * dt;
-    }
-    for ((plan, positions), headings) in plans.iter().zip(positions).zip(headings) {
-        let has_direction = plan.urge.length_squared().simd_gt(SHORTEST_SQUARED);
-        let heading = Vec3x8::select(has_direction, unit(plan.urge), plan.heading);
-        heading.store(headings);
-        (Vec3x8::load(simd, positions) + heading * plan.stride).store(positions);
-    }
-}
-
-#[inline(always)]
-fn unit<S: Simd>(vector: Vec3x8<S>) -> Vec3x8<S> {
-    let length_squared = vector.length_squared();
-    let zero = f32x8::splat(length_squared.token(), 0.0);
-    vector * length_squared.simd_gt(SHORTEST_SQUARED).select(length_squared.sqrt().recip(), zero)
 }

@@ -1,72 +1,88 @@
 //! Turns each cell's sums into advice for its fish, and closes the cells that have emptied.
 
-use common::app::Clock;
 use common::ecs::{Res, ResMut};
-use glam::{Vec3, Vec4};
+use common::simd::SimdLevel;
+use fearless_simd::dispatch;
 use rayon::prelude::*;
 
-use super::sums::Sums;
-use super::table::{Advice, CellTable};
-use crate::cells::{Goal, Landmarks};
+use super::Shortlists;
+use super::cell::{Cell, VACANT};
+use super::table::{CELLS_PER_TASK, Table, Tables};
 use crate::components::CellSlot;
-use crate::scene::{Scene, School};
+use crate::scene::{Neighbourhood, Scene};
 
-const CELLS_PER_TASK: usize = 2048;
+/// Fewer fish than this are not worth another thread.
+const FISH_PER_THREAD: usize = 8192;
 
 pub(crate) fn survey_cells(
     scene: Res<Scene>,
-    clock: Res<Clock>,
-    landmarks: Res<Landmarks>,
-    mut table: ResMut<CellTable>,
+    simd: Res<SimdLevel>,
+    landmarks: Res<Shortlists>,
+    mut tables: ResMut<Tables>,
 ) {
-    let CellTable { directory, shards, advice } = &mut *table;
-    advice.resize(directory.bounds.len(), Advice::default());
-    // Each task takes the same range of slots from the advice and from every shard.
-    let mut tasks: Vec<_> =
-        advice.chunks_mut(CELLS_PER_TASK).map(|out| (out, Vec::new())).collect();
-    for shard in shards {
-        shard.sums.resize(directory.bounds.len(), Sums::default());
-        tasks
-            .iter_mut()
-            .zip(shard.sums.chunks_mut(CELLS_PER_TASK))
-            .for_each(|(task, sums)| task.1.push(sums));
-    }
+    let (level, landmarks) = (simd.level(), &*landmarks);
+    tables.0.par_iter_mut().zip(&scene.schools).for_each(|(table, school)| {
+        let size = table.cell_size;
+        gather(table, |cells| {
+            if school.neighbourhood == Neighbourhood::Cell {
+                dispatch!(level, _ => advise(cells, size, school.aversion, landmarks));
+            }
+        });
+        keep_a_copy_for_each_thread(table);
+    });
+}
 
-    let survey = |(task, (advice, mut shards)): (usize, (&mut [Advice], Vec<&mut [Sums]>))| {
+#[inline(always)]
+fn advise(cells: &mut [Cell], cell_size: f32, aversion: f32, landmarks: &Shortlists) {
+    for cell in cells.iter_mut().filter(|cell| cell.count > 0) {
+        let (centre, heading) = cell.means(cell_size);
+        cell.advise(centre, heading, landmarks.goal((centre, centre), aversion));
+    }
+}
+
+pub(super) fn close_empty_cells(table: &mut Table) {
+    gather(table, |_| {});
+}
+
+/// Moves the copies' sums into the cells, closes those with no fish, and passes them on to `then`
+/// while they are in the cache. The copies are left with the cells' keys.
+fn gather(table: &mut Table, then: impl Fn(&mut [Cell]) + Sync) {
+    const SLICE: usize = 128;
+    let Table { cells, copies, vacant, .. } = table;
+    copies.iter_mut().for_each(|copy| copy.resize(cells.len(), Cell::empty(VACANT)));
+    // Each task takes the same range of slots from the cells and from every copy.
+    let mut tasks: Vec<_> = cells.chunks_mut(CELLS_PER_TASK).map(|cells| (cells, Vec::new())).collect();
+    for copy in copies {
+        tasks.iter_mut().zip(copy.chunks_mut(CELLS_PER_TASK)).for_each(|(task, copy)| task.1.push(copy));
+    }
+    let gather_task = |(task, (cells, mut copies)): (usize, (&mut [Cell], Vec<&mut [Cell]>))| {
         let mut emptied = Vec::new();
-        for (index, advice) in advice.iter_mut().enumerate() {
-            let mut total = Sums::default();
-            shards.iter_mut().for_each(|sums| total.add(&std::mem::take(&mut sums[index])));
-            let slot = task * CELLS_PER_TASK + index;
-            let bounds = directory.bounds[slot];
-            if bounds.w.is_nan() {
-                continue;
+        for (start, cells) in (0..).step_by(SLICE).zip(cells.chunks_mut(SLICE)) {
+            for copy in &mut copies {
+                for (cell, twin) in cells.iter_mut().zip(&mut copy[start..]) {
+                    cell.merge(twin);
+                    *twin = Cell::empty(cell.key);
+                }
             }
-            if total.count() == 0 {
-                emptied.push(CellSlot(slot as u32));
-                continue;
+            for (index, cell) in (start..).zip(&mut *cells) {
+                if (cell.count == 0) & (cell.key != VACANT) {
+                    cell.key = VACANT;
+                    copies.iter_mut().for_each(|copy| copy[index].key = VACANT);
+                    emptied.push(CellSlot((task * CELLS_PER_TASK + index) as u32));
+                }
             }
-            let school = &scene.schools[directory.schools[slot].0 as usize];
-            *advice = advise(&total, bounds.truncate() * bounds.w, school, &landmarks, clock.dt);
+            then(cells);
         }
         emptied
     };
-    let emptied: Vec<Vec<CellSlot>> = tasks.into_par_iter().enumerate().map(survey).collect();
-    emptied.into_iter().flatten().for_each(|slot| directory.close(slot));
+    let emptied: Vec<Vec<CellSlot>> = tasks.into_par_iter().enumerate().map(gather_task).collect();
+    vacant.extend(emptied.into_iter().flatten());
 }
 
-#[inline]
-fn advise(sums: &Sums, corner: Vec3, school: &School, landmarks: &Landmarks, dt: f32) -> Advice {
-    let (centre, heading) = sums.means(corner);
-    let (goal, flee) = match landmarks.goal(centre, school.aversion) {
-        Goal::Flee(obstacle) => (obstacle.extend(school.aversion), 1.0),
-        Goal::Seek(target) => (target.extend(school.target), 0.0),
-        Goal::None => (Vec4::ZERO, 0.0),
-    };
-    Advice {
-        heading: heading.extend(school.alignment),
-        centre: centre.extend(school.separation),
-        goal,
-        motion: Vec4::new(flee, school.speed * dt, 0.0, 0.0),
-    }
+/// Copies take memory and merging, so there are fewer when cells are nearly as many as fish.
+fn keep_a_copy_for_each_thread(table: &mut Table) {
+    let affordable = table.fish * 3 / 4 / table.cells.len();
+    let threads = rayon::current_num_threads().min(affordable).min(table.fish / FISH_PER_THREAD);
+    let copy = || table.cells.iter().map(|cell| Cell::empty(cell.key)).collect();
+    table.copies.resize_with(threads.saturating_sub(1), copy);
 }

@@ -1,4 +1,4 @@
-//! glTF and GLB: the triangles and lines of the default scene, with node transforms applied.
+//! Opens a glTF or GLB file and its buffers.
 //!
 //! The gltf crate trusts a file's counts and offsets, so they are checked here before it reads.
 
@@ -6,48 +6,31 @@ use std::path::Path;
 
 use ::gltf::accessor::{DataType, Dimensions};
 use ::gltf::buffer::{Source, View};
-use ::gltf::mesh::Mode;
-use ::gltf::{Accessor, Buffer, Document, Glb, Primitive, Semantic};
+use ::gltf::{Accessor, Buffer, Document, Glb};
 use base64::Engine;
-use glam::{DMat4, Mat4, Vec3};
 use serde_json::{Map, Value};
 
-use super::{MAX_ELEMENTS, MAX_FILE_SIZE, MeshFile, Parsed};
 use crate::input_file;
+use crate::mesh_file::{MAX_ELEMENTS, MAX_FILE_SIZE, Parsed};
 
-pub(super) fn parse(bytes: &[u8], folder: &Path, mesh: &mut MeshFile) -> Parsed {
-    let (document, mut blob) = open(bytes)?;
+/// What is wanted from a file, beside its nodes.
+#[derive(Clone, Copy)]
+pub(super) enum Part {
+    Meshes,
+    Animations,
+}
+
+pub(super) fn load(bytes: &[u8], folder: &Path, part: Part) -> Parsed<(Document, Vec<Vec<u8>>)> {
+    let (document, mut blob) = open(bytes, part)?;
     let load = |buffer: Buffer| {
         load_buffer(&buffer, &mut blob, folder)
             .map_err(|cause| format!("buffer {}: {cause}", buffer.index()))
     };
     let buffers = document.buffers().map(load).collect::<Parsed<Vec<_>>>()?;
-
-    let scene = document.default_scene().or(document.scenes().next()).ok_or("it has no scene")?;
-    let mut pending: Vec<_> = scene.nodes().map(|node| (node, DMat4::IDENTITY)).collect();
-    pending.reverse();
-    let mut visited = vec![false; document.nodes().len()];
-    while let Some((node, parent)) = pending.pop() {
-        if std::mem::replace(&mut visited[node.index()], true) {
-            return Err(format!(
-                "node {}: it is its own ancestor, or has two parents",
-                node.index()
-            ));
-        }
-        let transform = parent * Mat4::from_cols_array_2d(&node.transform().matrix()).as_dmat4();
-        for primitive in node.mesh().iter().flat_map(|shape| shape.primitives()) {
-            add_primitive(&primitive, transform, &buffers, mesh).map_err(|cause| {
-                format!("node {}, primitive {}: {cause}", node.index(), primitive.index())
-            })?;
-        }
-        let first_child = pending.len();
-        pending.extend(node.children().map(|child| (child, transform)));
-        pending[first_child..].reverse();
-    }
-    Ok(())
+    Ok((document, buffers))
 }
 
-fn open(bytes: &[u8]) -> Parsed<(Document, Option<Vec<u8>>)> {
+fn open(bytes: &[u8], part: Part) -> Parsed<(Document, Option<Vec<u8>>)> {
     let (text, blob) = match bytes.strip_prefix(b"glTF").map(|rest| rest.get(4..8)) {
         None => (input_file::decode(bytes), None),
         Some(Some(length)) if length == (bytes.len() as u32).to_le_bytes() => {
@@ -64,7 +47,11 @@ fn open(bytes: &[u8]) -> Parsed<(Document, Option<Vec<u8>>)> {
     };
     let mut json: Map<String, Value> =
         serde_json::from_str(&text).map_err(|error| error.to_string())?;
-    keep_only_geometry(&mut json)?;
+    // The gltf crate refuses a file over any part that it does not know, even one never read.
+    match part {
+        Part::Meshes => keep_only_geometry(&mut json)?,
+        Part::Animations => keep_only_node_animations(&mut json)?,
+    }
     let root = serde_json::from_value(json.into()).map_err(|error| error.to_string())?;
     Ok((Document::from_json(root).map_err(|error| error.to_string())?, blob))
 }
@@ -81,10 +68,31 @@ fn objects<'a>(
         .filter_map(Value::as_object_mut)
 }
 
-/// The gltf crate refuses a file over any part that it does not know, even one that is never read.
+const ALWAYS_KEPT: [&str; 5] = ["asset", "nodes", "accessors", "bufferViews", "buffers"];
+
+fn keep_only_node_animations(json: &mut Map<String, Value>) -> Parsed {
+    json.retain(|key, _| key == "animations" || ALWAYS_KEPT.contains(&key.as_str()));
+    objects(json, "nodes")
+        .for_each(|node| node.retain(|key, _| !["mesh", "skin", "camera"].contains(&key.as_str())));
+    let nodes = objects(json, "nodes").count() as u64;
+    for (number, animation) in objects(json, "animations").enumerate() {
+        let Some(channels) = animation.get_mut("channels").and_then(Value::as_array_mut) else {
+            continue;
+        };
+        channels.retain(|channel| {
+            let path = channel["target"]["path"].as_str();
+            channel["target"]["node"].is_u64()
+                && matches!(path, Some("translation" | "rotation" | "scale"))
+        });
+        let mut moved = channels.iter().filter_map(|channel| channel["target"]["node"].as_u64());
+        if let Some(lost) = moved.find(|&node| node >= nodes) {
+            return Err(format!("animation {number}: there is no node {lost}"));
+        }
+    }
+    Ok(())
+}
+
 fn keep_only_geometry(json: &mut Map<String, Value>) -> Parsed {
-    const KEPT: [&str; 8] =
-        ["asset", "scene", "scenes", "nodes", "meshes", "accessors", "bufferViews", "buffers"];
     let changes_geometry = |name: &&str| {
         ["compression", "quantization", "instancing"].iter().any(|part| name.contains(part))
     };
@@ -92,7 +100,7 @@ fn keep_only_geometry(json: &mut Map<String, Value>) -> Parsed {
     if let Some(name) = required.filter_map(Value::as_str).find(changes_geometry) {
         return Err(format!("it needs the extension {name}; export it without that"));
     }
-    json.retain(|key, _| KEPT.contains(&key.as_str()));
+    json.retain(|key, _| ["scene", "scenes", "meshes"].iter().chain(&ALWAYS_KEPT).any(|kept| kept == key));
     objects(json, "scenes")
         .for_each(|scene| _ = scene.entry("nodes").or_insert(Value::Array(Vec::new())));
     objects(json, "nodes").for_each(|node| node.retain(|key, _| key != "skin" && key != "camera"));
@@ -133,61 +141,7 @@ fn load_buffer(buffer: &Buffer, blob: &mut Option<Vec<u8>>, folder: &Path) -> Pa
         .map_err(|error| format!("cannot read {name}: {error}"))
 }
 
-fn add_primitive(
-    primitive: &Primitive,
-    transform: DMat4,
-    buffers: &[Vec<u8>],
-    mesh: &mut MeshFile,
-) -> Parsed {
-    let Some(positions) = primitive.get(&Semantic::Positions) else { return Ok(()) };
-    check_accessor(&positions, Dimensions::Vec3, &[DataType::F32], buffers)?;
-    if let Some(indices) = primitive.indices() {
-        check_accessor(
-            &indices,
-            Dimensions::Scalar,
-            &[DataType::U8, DataType::U16, DataType::U32],
-            buffers,
-        )?;
-    }
-    let reader = primitive.reader(|buffer| buffers.get(buffer.index()).map(Vec::as_slice));
-    let first = mesh.positions.len() as u32;
-    for position in reader.read_positions().ok_or("its positions have no data")? {
-        mesh.add_vertex(transform.transform_point3(Vec3::from(position).as_dvec3()))?;
-    }
-    let count = mesh.positions.len() as u32 - first;
-    let mut indices: Vec<u32> = match primitive.indices() {
-        Some(_) => reader.read_indices().ok_or("its indices have no data")?.into_u32().collect(),
-        None => (0..count).collect(),
-    };
-    if let Some(lost) = indices.iter().find(|&&index| index >= count) {
-        return Err(format!("there is no vertex {lost}; it has {count}"));
-    }
-    indices.iter_mut().for_each(|index| *index += first);
-
-    // A mirror turns triangles inside out.
-    let mirrored = transform.determinant() < 0.0;
-    let mut triangle = |[a, b, c]: [u32; 3], flipped: bool| {
-        mesh.add_face(&if flipped == mirrored { [a, b, c] } else { [a, c, b] })
-    };
-    let mut triples = indices.windows(3).enumerate();
-    match primitive.mode() {
-        Mode::Triangles => {
-            indices.as_chunks().0.iter().try_for_each(|&corners| triangle(corners, false))
-        }
-        Mode::TriangleStrip => {
-            triples.try_for_each(|(n, at)| triangle([at[0], at[1], at[2]], n % 2 == 1))
-        }
-        Mode::TriangleFan => {
-            triples.try_for_each(|(_, at)| triangle([indices[0], at[1], at[2]], false))
-        }
-        Mode::Lines => indices.chunks_exact(2).try_for_each(|ends| mesh.add_polyline(ends)),
-        Mode::LineStrip => mesh.add_polyline(&indices),
-        Mode::LineLoop => mesh.add_polyline(&[&indices, &indices[..indices.len().min(1)]].concat()),
-        Mode::Points => Ok(()),
-    }
-}
-
-fn check_accessor(
+pub(super) fn check_accessor(
     accessor: &Accessor,
     shape: Dimensions,
     types: &[DataType],

@@ -1,0 +1,49 @@
+// Comes before each shader of the sea.
+
+// The net of light that the waves overhead throw on a point: 0 in its holes, and up to about 2.
+float caustics(vec3 world) {
+    vec2 at = (world.xz - world.y * SUN_DIRECTION.xz / SUN_DIRECTION.y) * 0.21;
+    vec2 warp = 0.55 * sin(at.yx * 1.3 + TIME * vec2(0.9, -0.7)) + 0.3 * sin(at.yx * 2.9 - TIME * vec2(1.1, 1.4));
+    float first = abs(noise(at + warp) - 0.5), second = abs(noise(at * 1.7 - warp.yx + 31.0) - 0.5);
+    float net = 0.035 / (0.035 + first) * 0.9 + 0.03 / (0.03 + second) * 0.7;
+    // Far off, the net is finer than a pixel.
+    return mix(net * net * 1.3, 0.35, smoothstep(0.3, 1.3, distance(world, EYE) / VISIBILITY));
+}
+
+// Water takes the red out of light long before it hides a thing.
+vec3 through_water(vec3 colour, vec3 world) {
+    return fogged(colour * exp(-vec3(0.9, 0.2, 0.0) * distance(world, EYE) / VISIBILITY), world);
+}
+
+#ifdef VERTEX
+// The parts of a fish's instance.
+struct Fish {
+    vec3 heading;
+    // From 0 to 1, and fixed for a fish.
+    float variety;
+    float size;
+};
+
+Fish unpack_fish(float packed_bits, float mean_length) {
+    uvec4 parts = uvec4(floatBitsToUint(packed_bits)) >> uvec4(0, 8, 16, 24) & uvec4(255, 255, 255, 31);
+    float variety = float(parts.w) / 32.0;
+    return Fish(normalize(vec3(parts.xyz) - 127.0), variety, mean_length * (0.8 + 0.4 * fract(variety * 13.0)));
+}
+
+// A flank is a mirror. It flashes as a turn, or the roll of a stroke, swings it through the angle
+// between the light and the eye, so fish that turn together flash together.
+float flash(vec3 flank, vec3 to_eye, float variety) {
+    vec3 light = normalize(SUN_DIRECTION * vec3(2.0, 0.35, 2.0));
+    vec3 rolled = normalize(flank + vec3(0, 0.22 + 0.2 * sin(TIME * 2.3 + variety * 50.0), 0));
+    return pow(max(dot(rolled, normalize(light + to_eye)), 0.0), 60.0);
+}
+#endif
+
+#ifdef FRAGMENT
+// A matt surface under the waves.
+vec3 underwater(vec3 albedo, vec3 world, vec3 normal) {
+    vec3 sun = SUN * max(dot(normal, SUN_DIRECTION), 0.0) * sunlight(world, normal);
+    vec3 ambient = mix(NADIR + 0.03 * SUN, ZENITH + 0.06 * SUN, normal.y * 0.5 + 0.5);
+    return through_water(albedo * (ambient + sun * (0.22 + 0.5 * caustics(world))), world);
+}
+#endif

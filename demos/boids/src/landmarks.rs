@@ -1,0 +1,68 @@
+//! Where the targets and obstacles are in this step, and which of them a fish heeds.
+
+use common::ecs::{Query, ResMut};
+use glam::{Vec3, Vec3A, Vec4};
+use hecs::{Component, With};
+
+use crate::components::{Obstacle, Placement, Rank, Target};
+
+/// Where some fish want to go.
+#[derive(Clone, Copy)]
+pub(crate) enum Goal {
+    None,
+    Seek(Vec3),
+    /// Get `distance` away from `from`.
+    Flee { from: Vec3, distance: f32 },
+}
+
+/// Spheres, as a centre and a radius, in the scene's order.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Landmarks {
+    pub(crate) targets: Vec<Vec4>,
+    pub(crate) obstacles: Vec<Vec4>,
+}
+
+impl Goal {
+    /// The goal of fish at `place`, whose neighbours have this `centre`. Of two landmarks that are
+    /// equally near, the first counts.
+    #[inline(always)]
+    pub(crate) fn choose(
+        targets: &[Vec4],
+        obstacles: &[Vec4],
+        (place, centre): (Vec3A, Vec3A),
+        aversion: f32,
+    ) -> Self {
+        let to_surface = |sphere: Vec4, from: Vec3A| Vec3A::from_vec4(sphere).distance(from) - sphere.w;
+        match least(obstacles, |obstacle| to_surface(obstacle, place)) {
+            Some(obstacle) if to_surface(obstacle, centre) < aversion => {
+                Self::Flee { from: obstacle.truncate(), distance: obstacle.w + aversion }
+            }
+            _ => least(targets, |target| Vec3A::from_vec4(target).distance_squared(place))
+                .map_or(Self::None, |target| Self::Seek(target.truncate())),
+        }
+    }
+}
+
+#[inline(always)]
+fn least(spheres: &[Vec4], measure: impl Fn(Vec4) -> f32) -> Option<Vec4> {
+    if spheres.len() < 2 {
+        return spheres.first().copied();
+    }
+    // Measures are compared as integers, with the index below them, so that nothing branches.
+    let ordered = |bits: i32| i64::from(bits ^ (bits >> 31 & i32::MAX));
+    let keys = (0..).zip(spheres).map(|(index, &sphere)| ordered(measure(sphere).to_bits() as i32) << 32 | index);
+    keys.min().map(|key| spheres[key as u32 as usize])
+}
+
+pub(crate) fn collect_landmarks(
+    targets: Query<With<(&Rank, &Placement), &Target>>,
+    obstacles: Query<With<(&Rank, &Placement), &Obstacle>>,
+    mut landmarks: ResMut<Landmarks>,
+) {
+    fn spheres<Kind: Component>(mut found: Query<With<(&Rank, &Placement), &Kind>>) -> Vec<Vec4> {
+        let mut found: Vec<_> = found.iter().collect();
+        found.sort_unstable_by_key(|(rank, _)| rank.0);
+        found.iter().map(|(_, place)| place.now.position.extend(place.radius)).collect()
+    }
+    *landmarks = Landmarks { targets: spheres(targets), obstacles: spheres(obstacles) };
+}

@@ -1,0 +1,107 @@
+//! Turns every kind of clip into evenly spaced frames.
+
+use common::mesh_file::NodeAnimation;
+use common::scene::Invalid;
+use glam::Vec3;
+
+use crate::scene::{Clip, Frame};
+
+const FRAMES_PER_WAYPOINT: usize = 64;
+/// The most frames that are made for one clip.
+const MAX_FRAMES: usize = 1_000_000;
+
+/// At least one frame, and how many are played in a second.
+pub(crate) fn frames(clip: &Clip) -> Result<(Vec<Frame>, f32), Invalid> {
+    match &clip.file {
+        Some(file) => NodeAnimation::read(file, clip.node.as_deref(), clip.animation.as_deref())
+            .map_err(|error| Invalid::new("file", error.to_string()))
+            .and_then(|animation| sample(&animation, clip.sample_rate)),
+        None if clip.frames.is_empty() => Ok(follow(&clip.waypoints, clip.speed)),
+        None => Ok((clip.frames.clone(), clip.sample_rate)),
+    }
+}
+
+/// The rate is raised a little, so that the last frame falls on the animation's end.
+fn sample(animation: &NodeAnimation, sample_rate: f32) -> Result<(Vec<Frame>, f32), Invalid> {
+    let duration = animation.duration();
+    let spans = (duration * sample_rate).ceil().max(1.0);
+    if spans > MAX_FRAMES as f32 {
+        let cause = format!("{duration} seconds at this rate are over {MAX_FRAMES} frames");
+        return Err(Invalid::new("sample_rate", cause));
+    }
+    let poses: Vec<_> = (0..=spans as usize)
+        .map(|frame| animation.at(duration * frame as f32 / spans).to_scale_rotation_translation())
+        .collect();
+    // A node that is only moved, and never turned, faces along its path.
+    let turns = poses.iter().any(|pose| !pose.1.abs_diff_eq(poses[0].1, 1e-5));
+    let frame = |&(scale, rotation, position): &(Vec3, glam::Quat, Vec3)| {
+        let rotation = Some(rotation).filter(|rotation| turns && rotation.is_finite());
+        let frame = Frame { position, rotation, scale: scale.abs().max_element() };
+        frame.check().map(|()| frame).map_err(|fault| Invalid::new("file", format!("the node's {fault}")))
+    };
+    Ok((poses.iter().map(frame).collect::<Result<_, _>>()?, spans / duration.max(1e-6)))
+}
+
+/// A closed Catmull-Rom curve, at an even `speed`.
+fn follow(waypoints: &[Vec3], speed: f32) -> (Vec<Frame>, f32) {
+    let mut stops = waypoints.to_vec();
+    stops.dedup();
+    if stops.len() > 1 && stops.first() == stops.last() {
+        stops.pop();
+    }
+    let per_stop = FRAMES_PER_WAYPOINT.min(MAX_FRAMES.div_ceil(stops.len()));
+    let count = stops.len() * per_stop;
+    let point = |index: usize| {
+        let near = [stops.len() - 1, 0, 1, 2].map(|n| stops[(index / per_stop + n) % stops.len()]);
+        catmull_rom(near, (index % per_stop) as f32 / per_stop as f32)
+    };
+    let curve: Vec<Vec3> = (0..=count).map(point).collect();
+    let mut travelled = vec![0.0];
+    for ends in curve.windows(2) {
+        travelled.push(travelled[travelled.len() - 1] + f64::from(ends[0].distance(ends[1])));
+    }
+    let length = travelled[count];
+    let frame = |index: usize| {
+        let wanted = length * (index % count) as f64 / count as f64;
+        let after = travelled.partition_point(|&so_far| so_far <= wanted).min(count);
+        let span = (travelled[after] - travelled[after - 1]).max(f64::MIN_POSITIVE);
+        let share = (wanted - travelled[after - 1]) / span;
+        Frame { position: curve[after - 1].lerp(curve[after], share as f32), ..Frame::default() }
+    };
+    ((0..=count).map(frame).collect(), count as f32 * speed / (length as f32).max(1e-6))
+}
+
+/// The point `t` of the way from the second of four points to the third.
+pub(crate) fn catmull_rom<V>([a, b, c, d]: [V; 4], t: f32) -> V
+where
+    V: Copy + std::ops::Add<Output = V> + std::ops::Sub<Output = V> + std::ops::Mul<f32, Output = V>,
+{
+    let (before, middle, after) = (b - a, c - b, d - c);
+    let square = middle * 3.0 - before * 2.0 - after;
+    let cube = before + after - middle * 2.0;
+    b + (before + middle + (square + cube * t) * t) * (0.5 * t)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_passes_through_its_waypoints_smoothly_at_an_even_speed() {
+        let stops = [Vec3::ZERO, Vec3::new(90.0, 0.0, 0.0), Vec3::new(80.0, 20.0, 40.0), Vec3::new(0.0, 0.0, 70.0)];
+        let (frames, rate) = follow(&stops, 12.0);
+        assert_eq!(frames[0].position, frames[frames.len() - 1].position);
+        let moves: Vec<Vec3> = frames.windows(2).map(|two| two[1].position - two[0].position).collect();
+        assert!(moves.iter().all(|step| (step.length() * rate / 12.0 - 1.0).abs() < 0.01));
+        assert!(moves.iter().zip(moves.iter().cycle().skip(1)).all(|(a, b)| a.angle_between(*b) < 0.15));
+        for stop in stops {
+            assert!(frames.iter().any(|frame| frame.position.distance(stop) < 0.51 * 12.0 / rate));
+        }
+    }
+
+    #[test]
+    fn a_path_of_one_place_stands_still() {
+        let (frames, rate) = follow(&[Vec3::ONE; 3], 12.0);
+        assert!(rate.is_finite() && frames.iter().all(|frame| frame.position == Vec3::ONE));
+    }
+}

@@ -1,0 +1,85 @@
+//! The paths of a sample of fish, as CSV.
+//!
+//! Rows go to a temporary file as they are made, so a long run takes no more memory than a short one.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Seek, Write};
+
+use common::app::{Clock, Error, Export};
+use common::ecs::{Commands, Query, Res, ResMut, Resources};
+use hecs::{Entity, World};
+
+use crate::components::{FishNumber, Heading, Position, SchoolId};
+use crate::scene::Scene;
+
+const HEADER: &str = "step,time,fish,school,x,y,z,heading_x,heading_y,heading_z";
+
+type Row<'a> = (&'a FishNumber, &'a SchoolId, &'a Position, &'a Heading);
+
+pub(crate) struct Recording {
+    /// In the order of their numbers.
+    fish: Vec<Entity>,
+    rows: BufWriter<File>,
+}
+
+pub(crate) fn choose_tracked_fish(
+    scene: Res<Scene>,
+    mut fish: Query<(Entity, &FishNumber)>,
+    mut commands: Commands,
+) -> io::Result<()> {
+    let mut numbers = scene.tracks.fish.clone();
+    if numbers.is_empty() {
+        let total = scene.fish_count();
+        let count = total.min(scene.tracks.count.into());
+        numbers.extend((0..count).map(|index| (index * total / count) as u32));
+    }
+    numbers.sort_unstable();
+    let mut chosen: Vec<_> = fish.iter().filter(|(_, number)| numbers.binary_search(&number.0).is_ok()).collect();
+    chosen.sort_unstable_by_key(|(_, number)| number.0);
+    let fish = chosen.into_iter().map(|(entity, _)| entity).collect();
+    commands.insert_resource(Recording { fish, rows: BufWriter::new(tempfile::tempfile()?) });
+    Ok(())
+}
+
+/// Runs before the fish move, so a row for step N shows them after N steps.
+pub(crate) fn record_tracks(
+    scene: Res<Scene>,
+    clock: Res<Clock>,
+    mut fish: Query<Row>,
+    mut recording: Option<ResMut<Recording>>,
+) -> io::Result<()> {
+    let Some(Recording { fish: tracked, rows }) = recording.as_deref_mut() else { return Ok(()) };
+    write_rows(rows, tracked, &mut fish, &scene, &clock)
+}
+
+fn write_rows(
+    out: &mut dyn Write,
+    tracked: &[Entity],
+    fish: &mut Query<Row>,
+    scene: &Scene,
+    clock: &Clock,
+) -> io::Result<()> {
+    if !clock.step.is_multiple_of(scene.tracks.every.into()) {
+        return Ok(());
+    }
+    for &entity in tracked {
+        let Some((number, school, Position(at), Heading(to))) = fish.get(entity) else { continue };
+        write!(out, "{},{:.6},{},{},", clock.step, clock.time(), number.0, school.0)?;
+        writeln!(out, "{},{},{},{},{},{}", at.x, at.y, at.z, to.x, to.y, to.z)?;
+    }
+    Ok(())
+}
+
+pub(crate) fn export(world: &World, resources: &Resources, to: &Export) -> Result<(), Error> {
+    const PRESENT: &str = "it is there from the start of any run that exports";
+    let recording = resources.get::<Recording>().expect(PRESENT);
+    let (scene, clock) = (resources.get().expect(PRESENT), resources.get().expect(PRESENT));
+    to.write(|out| {
+        writeln!(out, "{HEADER}")?;
+        let mut spooled = recording.rows.get_ref();
+        spooled.rewind()?;
+        io::copy(&mut spooled, out)?;
+        out.write_all(recording.rows.buffer())?;
+        write_rows(out, &recording.fish, &mut Query::new(world), &scene, &clock)
+    })
+}

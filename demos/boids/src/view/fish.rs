@@ -1,0 +1,104 @@
+//! The fish of the cells that can be seen, in sixteen bytes each, and plainer with distance.
+
+use bytemuck::{Pod, Zeroable};
+use common::app::Clock;
+use common::canvas::{Canvas, Material};
+use common::ecs::{Grouped, Local, Res, ResMut};
+use glam::{Vec3, Vec3A};
+use rayon::prelude::*;
+
+use super::{Looks, SeenCells};
+use crate::components::{CellSlot, FishNumber, Heading, Position, SchoolId};
+use crate::scene::{Scene, School};
+
+static FISH: Material = Material::new("fish", shader!("fish"), &["place"]).two_sided();
+static FAR_FISH: Material = Material::new("far fish", shader!("far_fish"), &["place"]).two_sided();
+
+/// Where each plainer shape takes over, in lengths of a fish. In a picture 720 pixels high, a fish
+/// is then 35 and 11 pixels long.
+const PLAINER_BEYOND: [f32; 2] = [22.0, 70.0];
+const FISH_PER_TASK: usize = 8192;
+
+/// The vertex shader turns the fish to its heading and makes it swim.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Instance {
+    position: Vec3,
+    /// From the lowest bit: eight for each axis of the heading, and five of a fixed random number
+    /// that sets the fish's size and stroke. The next is set, which makes the whole an ordinary float.
+    packed: u32,
+}
+
+/// One task's instances, by level of detail.
+#[derive(Default)]
+pub(crate) struct Sorted([Vec<Instance>; 3]);
+
+type Run<'a> = (&'a [Position], &'a [Heading], &'a [FishNumber], &'a [CellSlot]);
+
+/// How far back along its heading a fish is drawn. A step ends with a straight move, so the
+/// earlier position need not be stored.
+pub(super) fn rewind(school: &School, clock: &Clock) -> f32 {
+    school.speed * (clock.time() - clock.frame_time()) as f32
+}
+
+pub(crate) fn extract_fish(
+    (scene, clock, seen): (Res<Scene>, Res<Clock>, Res<SeenCells>),
+    mut looks: ResMut<Looks>,
+    mut fish: Grouped<SchoolId, (&Position, &Heading, &FishNumber, &CellSlot)>,
+    mut tasks: Local<Vec<Sorted>>,
+    mut canvas: ResMut<Canvas>,
+) {
+    let eye = canvas.sight().eye().into();
+    fish.with(|schools| {
+        for mut fish in schools {
+            let (index, parts) = (fish.key().0 as usize, fish.parts(FISH_PER_TASK));
+            let (school, seen) = (&scene.schools[index], &seen.0[index]);
+            let (rewind, count) = (rewind(school, &clock), parts.len());
+            let most = count.max(tasks.len());
+            tasks.resize_with(most, Sorted::default);
+            let tasks = &mut tasks[..count];
+            tasks.par_iter_mut().zip(parts).for_each(|(sorted, runs)| {
+                sorted.0.iter_mut().for_each(Vec::clear);
+                runs.into_iter().for_each(|run| sorted.add(run, seen, eye, school.length, rewind));
+            });
+
+            let (number, look) = looks.of(index, school);
+            for (detail, material) in [&FISH, &FISH, &FAR_FISH].into_iter().enumerate() {
+                let layer = canvas.numbered_layer(material, 3 * number + detail, || look.mesh(detail));
+                layer.params[0] = look.colour.extend(look.length);
+                let lists = || tasks.iter().map(|sorted| &sorted.0[detail]);
+                let mut rest = layer.add_instances(lists().map(Vec::len).sum());
+                let copies: Vec<_> = lists().map(|list| (rest.split_off_mut(..list.len()), list)).collect();
+                copies.into_par_iter().for_each(|(to, list)| to.expect("there is room for all").copy_from_slice(list));
+            }
+        }
+    });
+}
+
+impl Sorted {
+    fn add(&mut self, (positions, headings, numbers, slots): Run, seen: &[bool], eye: Vec3A, length: f32, rewind: f32) {
+        const BLOCK: usize = 256;
+        let [near, far] = PLAINER_BEYOND.map(|lengths| (lengths * length).powi(2));
+        let mut rows = [0_u8; BLOCK];
+        for (start, slots) in (0..).step_by(BLOCK).zip(slots.chunks(BLOCK)) {
+            // Seen and unseen fish are mixed at random, so they are told apart with no branch.
+            // Before the first step there are no cells, and every fish is drawn.
+            let mut count = 0;
+            for (row, slot) in slots.iter().enumerate() {
+                rows[count % BLOCK] = row as u8;
+                count += usize::from(seen.get(slot.0 as usize).copied().unwrap_or(true));
+            }
+            for row in rows[..count].iter().map(|&row| start + usize::from(row)) {
+                let heading = Vec3A::from(headings[row].0);
+                let position = Vec3A::from(positions[row].0) - heading * rewind;
+                // Adding 2^23 leaves the nearest whole number in the low bits.
+                let [x, y, z] = (heading * 127.0 + 8_388_735.0).to_array().map(|axis| axis.to_bits() & 255);
+                let variety = numbers[row].0.wrapping_mul(0x9e37_79b1) >> 27;
+                let packed = x | y << 8 | z << 16 | variety << 24 | 1 << 29;
+                let distance = position.distance_squared(eye);
+                let detail = usize::from(distance > near) + usize::from(distance > far);
+                self.0[detail].push(Instance { position: position.into(), packed });
+            }
+        }
+    }
+}

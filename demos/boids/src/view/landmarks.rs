@@ -1,0 +1,38 @@
+//! Lures, sharks and boulders.
+
+use common::app::Clock;
+use common::canvas::{Canvas, Material, Mesh};
+use common::ecs::{Query, Res, ResMut};
+use glam::Vec4;
+use hecs::{Or, Satisfies};
+
+use super::{sea, shapes};
+use crate::components::{Held, Hunter, Obstacle, Placement, Playback};
+
+static SHARK: Material = Material::new("shark", shader!("shark"), &["place", "turn"]).two_sided();
+static GLOW: Material = Material::new("glow", shader!("glow"), &["place", "tint"]).translucent();
+
+const LURE_TINT: Vec4 = Vec4::new(1.2, 2.4, 1.6, 0.0);
+const SCARE_TINT: Vec4 = Vec4::new(3.0, 0.25, 0.15, 0.0);
+
+type Moves<'a> = Satisfies<Or<&'a Playback, &'a Hunter>>;
+
+pub(crate) fn extract_landmarks(
+    clock: Res<Clock>,
+    mut landmarks: Query<(&Placement, Satisfies<&Obstacle>, Satisfies<&Held>, Moves)>,
+    mut canvas: ResMut<Canvas>,
+) {
+    for (placement, is_obstacle, is_held, moves) in landmarks.iter() {
+        let pose = placement.before.blend(placement.now, clock.blend);
+        let sized = |size: f32| pose.position.extend(size);
+        let (layer, instance) = if !is_obstacle || is_held {
+            let tint = if is_obstacle { SCARE_TINT } else { LURE_TINT };
+            (canvas.layer(&GLOW, Mesh::square), [sized(pose.scale * if is_held { 2.0 } else { 1.0 }), tint])
+        } else if placement.radius > 0.0 && !moves {
+            (canvas.numbered_layer(&sea::ROCKS, 1, shapes::rock), [sized(placement.radius), Vec4::new(1.0, 1.0, 1.0, pose.position.x)])
+        } else {
+            (canvas.layer(&SHARK, shapes::shark), [sized(pose.scale), pose.rotation.into()])
+        };
+        layer.add_instances(1)[0] = instance;
+    }
+}

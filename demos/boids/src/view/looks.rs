@@ -1,0 +1,119 @@
+//! How a school's fish look. Schools that look alike share their draw calls.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use common::canvas::Mesh;
+use common::ecs::{Res, ResMut};
+use common::mesh_file::MeshFile;
+use common::scene::Invalid;
+use foldhash::{HashMap, HashSet};
+use glam::{DVec3, Vec2, Vec3};
+
+use super::shapes;
+use crate::scene::{Scene, School};
+
+/// The flanks of each school in turn.
+const COLOURS: [Vec3; 6] = [
+    Vec3::new(0.55, 0.74, 0.92),
+    Vec3::new(1.00, 0.36, 0.03),
+    Vec3::new(0.95, 0.78, 0.08),
+    Vec3::new(0.95, 0.14, 0.25),
+    Vec3::new(0.55, 0.30, 0.95),
+    Vec3::new(0.20, 0.90, 0.45),
+];
+/// The most triangles of a user's mesh, near and in the middle distance.
+const TRIANGLES: [usize; 2] = [3000, 120];
+
+#[derive(Default)]
+pub(crate) struct Looks {
+    meshes: HashMap<PathBuf, Arc<[Mesh; 2]>>,
+    known: Vec<Look>,
+}
+
+pub(super) struct Look {
+    pub(super) colour: Vec3,
+    pub(super) length: f32,
+    file: Option<PathBuf>,
+    meshes: Option<Arc<[Mesh; 2]>>,
+}
+
+impl Look {
+    /// From 0, the nearest, to 2.
+    pub(super) fn mesh(&self, detail: usize) -> Mesh {
+        match (&self.meshes, detail) {
+            (Some(meshes), 0 | 1) => meshes[detail].clone(),
+            (None, 0) => shapes::near_fish(),
+            (None, 1) => shapes::fish(),
+            _ => shapes::far_fish(),
+        }
+    }
+}
+
+impl Looks {
+    /// The look of the school at `index`, and a number that is that look's alone.
+    pub(super) fn of(&mut self, index: usize, school: &School) -> (usize, &Look) {
+        let (colour, length) = (school.colour.unwrap_or(COLOURS[index % COLOURS.len()]), school.length);
+        let is_it = |look: &Look| (look.colour, look.length, &look.file) == (colour, length, &school.mesh);
+        let number = self.known.iter().position(is_it).unwrap_or_else(|| {
+            let meshes = school.mesh.as_ref().and_then(|file| self.meshes.get(file)).cloned();
+            self.known.push(Look { colour, length, file: school.mesh.clone(), meshes });
+            self.known.len() - 1
+        });
+        (number, &self.known[number])
+    }
+}
+
+/// Runs with no window too, so that a scene is refused in the same way everywhere.
+pub(crate) fn load_meshes(scene: Res<Scene>, mut looks: ResMut<Looks>) -> Result<(), Invalid> {
+    for (index, school) in scene.schools.iter().enumerate() {
+        let Some(path) = school.mesh.as_ref().filter(|&path| !looks.meshes.contains_key(path)) else { continue };
+        let refuse = |cause: String| Invalid::new(format!("schools.{index}.mesh"), cause);
+        let file = MeshFile::read(path).map_err(|error| refuse(error.to_string()))?;
+        let corners = fitted(&file).ok_or_else(|| refuse(format!("{}: it has no faces to draw", path.display())))?;
+        looks.meshes.insert(path.clone(), Arc::new(TRIANGLES.map(|most| simplified(&corners, most))));
+    }
+    Ok(())
+}
+
+/// The triangles, centred and scaled so that the longest side of their box is 1.
+fn fitted(file: &MeshFile) -> Option<Vec<[Vec3; 3]>> {
+    let triangles: Vec<[DVec3; 3]> = file.triangles().map(|(_, corners)| corners.map(|index| file.positions()[index as usize])).collect();
+    let corners = || triangles.iter().flatten().copied();
+    let (low, high) = (corners().reduce(DVec3::min)?, corners().reduce(DVec3::max)?);
+    let size = Some((high - low).max_element()).filter(|&size| size > 0.0)?;
+    Some(triangles.iter().map(|corners| corners.map(|at| ((at - low.midpoint(high)) / size).as_vec3())).collect())
+}
+
+/// Merges the corners in each box of a grid, on ever coarser grids, until few enough triangles are left.
+fn simplified(triangles: &[[Vec3; 3]], most: usize) -> Mesh {
+    let mut boxes_across = if triangles.len() > most { 2.0 * (most as f32).sqrt() } else { 1e5 };
+    loop {
+        let (mut numbers, mut sums) = (HashMap::default(), Vec::<[Vec3; 3]>::new());
+        let (mut known, mut kept) = (HashSet::default(), Vec::new());
+        for &[a, b, c] in triangles {
+            let corners = [a, b, c].map(|corner| {
+                let number = *numbers.entry((corner * boxes_across).floor().as_ivec3()).or_insert(sums.len());
+                sums.resize(sums.len().max(number + 1), [Vec3::ZERO; 3]);
+                let [positions, normals, count] = &mut sums[number];
+                (*positions, *normals, *count) = (*positions + corner, *normals + (b - a).cross(c - a), *count + 1.0);
+                number as u32
+            });
+            let mut sorted = corners;
+            sorted.sort_unstable();
+            if sorted[0] < sorted[1] && sorted[1] < sorted[2] && known.insert(sorted) {
+                kept.push(corners);
+            }
+        }
+        if kept.len() <= most {
+            let vertex = |[positions, normals, count]: [Vec3; 3]| {
+                let normal = normals.normalize_or(Vec3::Y);
+                (positions / count, normal, Vec2::new(0.7 * normal.y, shapes::UNPAINTED))
+            };
+            let mut mesh = Mesh::default();
+            mesh.add_triangles(sums.into_iter().map(vertex), &kept);
+            return mesh;
+        }
+        boxes_across *= 0.85;
+    }
+}
