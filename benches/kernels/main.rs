@@ -1,9 +1,12 @@
 //! The demos' benchmarks. `cargo bench -- tornado` runs only those with that in their name.
 
+mod boids_limits;
 mod compare;
+mod measure;
 mod tornado_limits;
 
 use boids::BoidsDemo;
+use boids_limits::school;
 use common::simd::SimdLevel;
 use compare::{Case, compare};
 use tornado::TornadoDemo;
@@ -16,14 +19,11 @@ fn city(towers: u32, more: &str) -> String {
     format!("({towers}, debris: (count: {}, spread: {}), {more})", 600 * times, 55.0 * wider)
 }
 
-fn school(radius: u32) -> String {
-    let landmarks = "targets: [(position: (40, 0, 0))], obstacles: [(position: (-40, 0, 0))]";
-    format!("(schools: [(count: 1000000, radius: {radius})], {landmarks})")
-}
-
 fn main() {
-    if tornado_limits::run_as_child() {
-        return;
+    match measure::child_job().as_deref() {
+        Some([demo, towers]) if demo == "tornado" => return tornado_limits::one_size(towers),
+        Some([_, crowd, count]) => return boids_limits::one_size(crowd, count.parse().unwrap()),
+        _ => {}
     }
     let filters: Vec<String> = std::env::args().skip(1).filter(|a| !a.starts_with('-')).collect();
     let wanted = |name: &str| filters.is_empty() || filters.iter().any(|part| name.contains(part));
@@ -34,8 +34,14 @@ fn main() {
             case("tornado, mid-storm", city(3500, "tornado: (reach: 300)"), (1000, 300), "bars"),
             compare::<TornadoDemo>,
         ),
-        (case("boids, dense", school(15), (0, 600), "fish"), compare::<BoidsDemo>),
-        (case("boids, sparse", school(300), (0, 600), "fish"), compare::<BoidsDemo>),
+        (
+            case("boids, dense", school(1_000_000, "radius: 15"), (0, 600), "fish"),
+            compare::<BoidsDemo>,
+        ),
+        (
+            case("boids, sparse", school(1_000_000, "radius: 300"), (0, 600), "fish"),
+            compare::<BoidsDemo>,
+        ),
         (
             case("wall_fracture, one shot", "(shots: [()])".into(), (0, 600), "chunks"),
             compare::<WallDemo>,
@@ -49,5 +55,11 @@ fn main() {
         tornado_limits::scaling();
         tornado_limits::distance_from_the_hardware();
         tornado_limits::extraction();
+    }
+    if wanted("boids, limits") {
+        boids_limits::scaling();
+        boids_limits::many_landmarks_and_schools();
+        boids_limits::distance_from_the_hardware();
+        boids_limits::extraction();
     }
 }

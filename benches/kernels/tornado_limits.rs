@@ -1,8 +1,6 @@
 //! The tuned tornado against its own size, and against what the machine can do.
 
 use std::hint::black_box;
-use std::process::Command;
-use std::time::Instant;
 
 use common::app::{Kernel, Simulation};
 use common::scene::SceneSource;
@@ -13,8 +11,8 @@ use rayon::ThreadPoolBuilder;
 use tornado::TornadoDemo;
 
 use crate::city;
+use crate::measure::{in_child_process, nanoseconds, peak_bytes, race};
 
-const CHILD_TOWERS: &str = "BENCHMARK_CHILD_TOWERS";
 /// A bar's two indices and rest length are read. A point's position (16 bytes) is read and written
 /// by both systems, and its previous position (12) by one.
 const BYTES_PER_BAR: f64 = 12.0;
@@ -30,38 +28,17 @@ fn count(simulation: &Simulation<TornadoDemo>, name: &str) -> f64 {
     simulation.stats().get(name).unwrap()
 }
 
-fn nanoseconds(work: impl FnOnce()) -> f64 {
-    let start = Instant::now();
-    work();
-    start.elapsed().as_nanos() as f64
-}
-
-/// The median time of each job, when they take turns.
-fn race<const N: usize>(mut jobs: [&mut dyn FnMut(); N]) -> [f64; N] {
-    let turns: Vec<[f64; N]> = (0..41).map(|_| jobs.each_mut().map(nanoseconds)).collect();
-    std::array::from_fn(|job| {
-        let mut times: Vec<f64> = turns.iter().map(|turn| turn[job]).collect();
-        times.sort_by(f64::total_cmp);
-        times[times.len() / 2]
-    })
-}
-
-/// Each size runs in a process of its own, so that its peak memory is its own.
 pub(crate) fn scaling() {
     println!("\nThe calm city on all threads, for each bar.\n");
     println!(
         "| Towers | Bars | Set-up ns | Step ns | Peak bytes |\n| --: | --: | --: | --: | --: |"
     );
     for towers in ["350", "3500", "35000"] {
-        let child =
-            Command::new(std::env::current_exe().unwrap()).env(CHILD_TOWERS, towers).status();
-        assert!(child.unwrap().success());
+        in_child_process(&format!("tornado/{towers}"));
     }
 }
 
-pub(crate) fn run_as_child() -> bool {
-    let Ok(towers) = std::env::var(CHILD_TOWERS) else { return false };
-    ThreadPoolBuilder::new().use_current_thread().build_global().unwrap();
+pub(crate) fn one_size(towers: &str) {
     let mut started = None;
     let set_up = nanoseconds(|| started = Some(start(&city(towers.parse().unwrap(), ""))));
     let mut simulation = started.unwrap();
@@ -72,13 +49,6 @@ pub(crate) fn run_as_child() -> bool {
     let peak =
         peak_bytes().map_or("needs Linux".to_owned(), |bytes| format!("{:.0}", bytes / bars));
     println!("| {towers} | {bars} | {:.0} | {:.2} | {peak} |", set_up / bars, steps / 5.0 / bars);
-    true
-}
-
-fn peak_bytes() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kibibytes = status.split("VmHWM:").nth(1)?.split_whitespace().next()?;
-    Some(kibibytes.parse::<f64>().ok()? * 1024.0)
 }
 
 pub(crate) fn distance_from_the_hardware() {

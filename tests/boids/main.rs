@@ -1,16 +1,28 @@
 //! The boids demo: its model here, and its program through the shared tests.
 
+mod drawing;
+mod files;
 mod model;
+mod radius;
 mod schools;
+mod sea;
 #[path = "../support/mod.rs"]
 mod support;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_boids");
 type Tested = boids::BoidsDemo;
 const SAMPLE: support::Sample = support::Sample {
-    busy: &["--steps=120", "--set=schools.0.count=40003", "--set=schools.1.cell_size=3.3"],
-    light: &["--set=schools.0.count=1500", "--set=schools.1.count=1500"],
+    busy: &[
+        "--steps=120",
+        "--set=schools.0.count=40003",
+        "--set=schools.0.cell_size=7.3",
+        "--set=schools.1.count=6001",
+        "--set=schools.1.neighbourhood=Radius(2)",
+        "--set=obstacles=[(hunt: ()), (position: (30, 9, 0), radius: 4)]",
+        "--set=bounds=(min: (-50, -60, -45))",
+    ],
+    light: &["--set=schools=[(count: 1500), (count: 1500, position: (30, 0, 0))]"],
     sized: ("(\n  schools: [(\n    radius: SIZE,\n  )],\n)", "schools.0.radius"),
-    stats: &["fish", "cells"],
+    stats: &["fish", "cells", "polarisation", "spread"],
     counted: ("fish", "fish"),
 };

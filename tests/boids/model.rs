@@ -66,6 +66,26 @@ fn a_fish_flees_harder_the_nearer_the_obstacle_and_ignores_a_far_one() {
 }
 
 #[test]
+fn distance_is_measured_from_the_surface_of_an_obstacle_with_a_size() {
+    // The large one's centre is the further, and its surface, 10 m off, the nearer.
+    let rest = "obstacles: [(position: (0, 20, 0)), (position: (50, 0, 0), radius: 40)]";
+    for fish in swim("()", rest, 1) {
+        assert_turned(&fish[0], DVec3::ZERO, DVec3::Z, DVec3::X * -20.0);
+    }
+}
+
+#[test]
+fn a_fish_in_the_margin_is_pushed_back_by_its_depth_and_one_at_the_wall_bounces() {
+    // The gain is 10 × 25 / 5², and the fish is 2 m into the floor's margin and 1 m into a side's.
+    for fish in swim("(position: (96, 3, 0))", "floor: 0, bounds: (), margin: 5", 1) {
+        assert_turned(&fish[0], dvec3(96.0, 3.0, 0.0), DVec3::Z, dvec3(-10.0, 20.0, 0.0));
+    }
+    for fish in swim("(position: (0, 0.2, 0), heading: (0, -1, 0))", "floor: 0", 1) {
+        assert_near(&fish[0]["heading"], DVec3::Y, 1e-6);
+    }
+}
+
+#[test]
 fn a_fish_exactly_on_a_target_or_an_obstacle_keeps_its_heading() {
     for rest in ["targets: [(position: (1, 2, 3))]", "obstacles: [(position: (1, 2, 3))]"] {
         for fish in swim("(position: (1, 2, 3))", rest, 1) {
@@ -124,6 +144,18 @@ fn unusable_values_are_refused_by_field() {
     let cases = [
         ("schools: [(), (cell_size: 0)]", "schools.1.cell_size: must be from"),
         ("schools: [(fish: [(heading: (0, 0, 0))])]", "schools.0.fish.0.heading: must not be zero"),
+        ("schools: [(cell_size: -8)]", "schools.0.cell_size: must be from"),
+        ("schools: [(neighbourhood: Radius(0))]", "schools.0.neighbourhood: must be from"),
+        ("schools: [(colour: (0, 255, 0))]", "schools.0.colour.1: must be from 0 to 1"),
+        ("targets: [(radius: 2)]", "targets.0.radius: only an obstacle"),
+        ("obstacles: [(hunt: (), clip: (frames: [()]))]", "obstacles.0.hunt: a hunter cannot"),
+        (
+            "targets: [(clip: (frames: [()], waypoints: [(0, 0, 0)]))]",
+            "targets.0.clip: give only one",
+        ),
+        ("bounds: (max: (0, -200, 0))", "bounds.max: must be greater"),
+        ("bounds: (), floor: 100", "floor: must be below"),
+        ("tracks: (fish: [3, 25000])", "tracks.fish.1: there are 25000 fish"),
         ("schools: [(count: -5)]", "schools.0.count: "),
         ("schools: [(count: 40000000), (count: 40000000)]", "schools: there are 80000000 fish"),
         ("obstacles: [(clip: (frames: []))]", "obstacles.0.clip.frames: a clip needs"),

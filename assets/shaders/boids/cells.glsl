@@ -8,11 +8,12 @@ in vec4 place; // the lowest corner, and the side
 in vec4 fill;  // x is the number of fish
 
 void main() {
-    vec3 world = place.xyz + (position + 0.5) * place.w;
+    vec3 world = place.xyz + (0.9 * position + 0.5) * place.w;
     float crowding = clamp(log(fill.x) / log(100.0), 0.0, 1.0);
+    float far = distance(world, EYE);
     local = 2.0 * position;
     ink = vec4(mix(vec3(0.1, 0.9, 1.6), vec3(3.0, 1.1, 0.15), crowding),
-               (0.1 + 0.7 * crowding) * exp(-distance(world, EYE) / VISIBILITY));
+               (0.05 + 0.75 * crowding * crowding) * exp(-far / VISIBILITY) * smoothstep(2.0, 7.0, far / place.w));
     emit(world);
 }
 #endif

@@ -4,6 +4,7 @@
 VARYING vec3 colour;
 VARYING vec3 dark;
 VARYING vec3 body;
+VARYING vec3 world;
 
 #ifdef VERTEX
 in vec4 place;
@@ -18,10 +19,10 @@ void main() {
     float phase = (fish.variety * 100.0 + TIME) * TIME_SCALE + position.z * AMOUNT;
     float reach = DISTANCE * (0.65 - position.z);
     mat3 axes = facing(fish.heading);
-    vec3 world = place.xyz + axes * (position + vec3(reach * sin(phase), 0, 0)) * fish.size;
+    world = place.xyz + axes * (position + vec3(reach * sin(phase), 0, 0)) * fish.size;
     vec3 surface = axes * normalize(normal - vec3(0, 0, normal.x * reach * AMOUNT * cos(phase)));
 
-    vec3 to_eye = normalize(EYE - world), flank = params[0].rgb;
+    vec3 to_eye = normalize(EYE - world), flank = params[0].rgb * (0.7 + 0.45 * fish.variety);
     vec3 albedo = extra.x > 0.0 ? mix(flank, flank * flank * 0.2, extra.x) : mix(flank, vec3(0.9), -0.6 * extra.x);
     if (extra.y > 0.0) {
         surface *= sign(dot(surface, to_eye));
@@ -43,6 +44,6 @@ void main() {
     float gill = smoothstep(0.007, 0.002, abs(distance(body.xy, vec2(0.43, 0.0)) - 0.135)) * step(body.x, 0.36);
     float stripe = smoothstep(0.012, 0.0, abs(body.y - 0.025)) * step(body.x, 0.29);
     float ink = max(smoothstep(0.019, 0.015, eye), 0.45 * max(gill, stripe)) * step(abs(body.z), 0.5);
-    finish(mix(colour, dark, ink), 1.0);
+    finish(shaded_fish(mix(colour, dark, ink), dark, world, params[0].w), 1.0);
 }
 #endif

@@ -12,7 +12,7 @@ float caustics(vec3 world) {
 
 // Water takes the red out of light long before it hides a thing.
 vec3 through_water(vec3 colour, vec3 world) {
-    return fogged(colour * exp(-vec3(0.9, 0.2, 0.0) * distance(world, EYE) / VISIBILITY), world);
+    return fogged(colour * exp(-vec3(0.45, 0.15, 0.0) * distance(world, EYE) / VISIBILITY), world);
 }
 
 #ifdef VERTEX
@@ -40,10 +40,16 @@ float flash(vec3 flank, vec3 to_eye, float variety) {
 #endif
 
 #ifdef FRAGMENT
+// A fish in the shade of its school is darker, which gives the school its depth. Both colours have
+// been through the water: `dark` is what a black fish would show.
+vec3 shaded_fish(vec3 lit, vec3 dark, vec3 world, float size) {
+    return mix(dark, lit, 0.5 + 0.7 * sunlight(world + SUN_DIRECTION * 5.0 * size, SUN_DIRECTION));
+}
+
 // A matt surface under the waves.
 vec3 underwater(vec3 albedo, vec3 world, vec3 normal) {
     vec3 sun = SUN * max(dot(normal, SUN_DIRECTION), 0.0) * sunlight(world, normal);
     vec3 ambient = mix(NADIR + 0.03 * SUN, ZENITH + 0.06 * SUN, normal.y * 0.5 + 0.5);
-    return through_water(albedo * (ambient + sun * (0.22 + 0.5 * caustics(world))), world);
+    return through_water(albedo * (ambient + sun * (0.2 + 0.7 * caustics(world))), world);
 }
 #endif

@@ -58,7 +58,10 @@ impl Export {
     }
 
     /// Writes the file, whole or not at all.
-    pub fn write(&self, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
+    pub fn write(
+        &self,
+        content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Error> {
         self.output.write(content)
     }
 }

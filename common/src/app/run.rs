@@ -48,7 +48,9 @@ fn run<D: Demo>(flags: Flags) -> Result<(), Error> {
         return print(&to_ron(&scene)?);
     }
     if flags.print_schedule {
-        return print(&Simulation::<D>::assemble(scene, flags.kernel, simd, None)?.schedule.to_dot());
+        return print(
+            &Simulation::<D>::assemble(scene, flags.kernel, simd, None)?.schedule.to_dot(),
+        );
     }
     let outputs = Outputs::new(&flags, scene.files())?;
     start_threads(flags.threads)?;

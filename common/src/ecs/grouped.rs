@@ -106,7 +106,8 @@ fn run_ends<K: Eq + Sync>(keys: &[K]) -> Vec<usize> {
     let next = keys.get(1..).unwrap_or_default();
     let blocks = keys.par_chunks(BLOCK).zip(next.par_chunks(BLOCK)).enumerate();
     // With no early exit, the test of a whole block becomes vector instructions.
-    let differs = |keys: &[K], next: &[K]| keys.iter().zip(next).fold(false, |any, (a, b)| any | (a != b));
+    let differs =
+        |keys: &[K], next: &[K]| keys.iter().zip(next).fold(false, |any, (a, b)| any | (a != b));
     let mut ends: Vec<usize> = (blocks.with_min_len(BLOCKS_PER_TASK))
         .filter(|(_, (keys, next))| differs(keys, next))
         .flat_map_iter(|(block, (keys, next))| {

@@ -104,7 +104,8 @@ impl<'w, Q: hecs::Query> Query<'w, Q> {
         let (mut batches, mut rest) = (0, index);
         for rows in columns::matching::<Q>(self.world).map(|archetype| archetype.len() as usize) {
             if rest < rows {
-                let mut batch = self.borrow().iter_batched(BATCH as u32).nth(batches + rest / BATCH)?;
+                let mut batch =
+                    self.borrow().iter_batched(BATCH as u32).nth(batches + rest / BATCH)?;
                 return batch.nth(rest % BATCH);
             }
             (batches, rest) = (batches + rows.div_ceil(BATCH), rest - rows);

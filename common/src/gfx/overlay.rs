@@ -51,7 +51,8 @@ impl Overlay {
         }
         let elapsed = get_time() - self.refreshed_at;
         if elapsed >= REFRESH_INTERVAL || self.figures.is_empty() {
-            let (stats, frame_rate) = (simulation.live_stats(), f64::from(self.frames_since) / elapsed);
+            let (stats, frame_rate) =
+                (simulation.live_stats(), f64::from(self.frames_since) / elapsed);
             self.plots.record(simulation.resource::<Clock>().time(), &stats);
             self.figures = figures(simulation, stats, frame_rate, calls);
             (self.refreshed_at, self.frames_since) = (get_time(), 0);
@@ -79,7 +80,8 @@ impl Overlay {
             };
             draw_text_ex(plot.title(), x + MARGIN, y + LINE_HEIGHT, style);
             let (width, height) = (w - 2.0 * MARGIN, h - LINE_HEIGHT - 1.5 * MARGIN);
-            let place = |[along, up]: [f32; 2]| (x + MARGIN + along * width, y + h - MARGIN - up * height);
+            let place =
+                |[along, up]: [f32; 2]| (x + MARGIN + along * width, y + h - MARGIN - up * height);
             for (from, to) in plot.points().map(place).zip(plot.points().map(place).skip(1)) {
                 draw_line(from.0, from.1, to.0, to.1, 1.5, CURVE);
             }
@@ -106,7 +108,12 @@ impl Overlay {
     }
 }
 
-fn figures<D: Demo>(simulation: &Simulation<D>, stats: Stats, frame_rate: f64, draw_calls: usize) -> Rows {
+fn figures<D: Demo>(
+    simulation: &Simulation<D>,
+    stats: Stats,
+    frame_rate: f64,
+    draw_calls: usize,
+) -> Rows {
     let row = |label: &str, value: String| (label.replace('_', " "), value);
     let (kernel, simd) = (simulation.resource::<Kernel>(), simulation.resource::<SimdLevel>());
     let mut rows = vec![

@@ -19,10 +19,11 @@ pub(super) struct Plot {
 impl Plots {
     pub(super) fn record(&mut self, time: f64, stats: &Stats) {
         for figure in stats.0.iter().filter(|figure| figure.is_plotted) {
-            let index = self.0.iter().position(|plot| plot.name == figure.name).unwrap_or_else(|| {
-                self.0.push(Plot { name: figure.name, samples: VecDeque::new() });
-                self.0.len() - 1
-            });
+            let index =
+                self.0.iter().position(|plot| plot.name == figure.name).unwrap_or_else(|| {
+                    self.0.push(Plot { name: figure.name, samples: VecDeque::new() });
+                    self.0.len() - 1
+                });
             let samples = &mut self.0[index].samples;
             // A pause repeats a time, and a restart goes back.
             samples.retain(|&(then, _)| (time - SPAN..time).contains(&then));
@@ -43,14 +44,20 @@ impl Plot {
     /// The curve, in a square from 0 to 1.
     pub(super) fn points(&self) -> impl Iterator<Item = [f32; 2]> {
         let (start, top) = (self.samples.front().map_or(0.0, |first| first.0), self.top());
-        self.samples.iter().map(move |(time, value)| [(time - start) / SPAN, value / top].map(|n| n as f32))
+        self.samples
+            .iter()
+            .map(move |(time, value)| [(time - start) / SPAN, value / top].map(|n| n as f32))
     }
 
     /// The first of 1, 2, 5, 10, 20 and so on that no value passes.
     fn top(&self) -> f64 {
         let highest = self.samples.iter().map(|sample| sample.1).fold(1.0, f64::max);
         let decade = 10.0_f64.powf(highest.log10().floor());
-        [1.0, 2.0, 5.0].map(|n| n * decade).into_iter().find(|&top| top >= highest).unwrap_or(10.0 * decade)
+        [1.0, 2.0, 5.0]
+            .map(|n| n * decade)
+            .into_iter()
+            .find(|&top| top >= highest)
+            .unwrap_or(10.0 * decade)
     }
 }
 

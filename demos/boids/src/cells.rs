@@ -44,7 +44,8 @@ pub(crate) fn coordinates(position: Vec3, cell_size: f32) -> Vec3 {
 /// So the cells are a little wider than the radius, and wider still if fish are very far out.
 pub(crate) fn cell_size<'a>(school: &School, runs: impl Iterator<Item = &'a [Position]>) -> f32 {
     let Neighbourhood::Radius(radius) = school.neighbourhood else { return school.cell_size };
-    let outwards = |furthest: Vec3A, position: &Position| furthest.max(Vec3A::from(position.0).abs());
+    let outwards =
+        |furthest: Vec3A, position: &Position| furthest.max(Vec3A::from(position.0).abs());
     let furthest = runs.flatten().fold(Vec3A::ZERO, outwards).max_element();
     (1.01 * radius).max(furthest / FURTHEST_RADIUS_CELL)
 }

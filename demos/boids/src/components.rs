@@ -58,7 +58,8 @@ impl Pose {
         let half_turn = |angle: f32| libm::sincosf(angle / 2.0);
         let yaw = half_turn(libm::atan2f(direction.x, direction.z));
         let dive = half_turn(-libm::atan2f(direction.y, direction.xz().length()));
-        let rotation = Quat::from_xyzw(0.0, yaw.0, 0.0, yaw.1) * Quat::from_xyzw(dive.0, 0.0, 0.0, dive.1);
+        let rotation =
+            Quat::from_xyzw(0.0, yaw.0, 0.0, yaw.1) * Quat::from_xyzw(dive.0, 0.0, 0.0, dive.1);
         Self { position, rotation, scale }
     }
 

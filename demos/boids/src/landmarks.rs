@@ -12,7 +12,10 @@ pub(crate) enum Goal {
     None,
     Seek(Vec3),
     /// Get `distance` away from `from`.
-    Flee { from: Vec3, distance: f32 },
+    Flee {
+        from: Vec3,
+        distance: f32,
+    },
 }
 
 /// Spheres, as a centre and a radius, in the scene's order.
@@ -32,7 +35,8 @@ impl Goal {
         (place, centre): (Vec3A, Vec3A),
         aversion: f32,
     ) -> Self {
-        let to_surface = |sphere: Vec4, from: Vec3A| Vec3A::from_vec4(sphere).distance(from) - sphere.w;
+        let to_surface =
+            |sphere: Vec4, from: Vec3A| Vec3A::from_vec4(sphere).distance(from) - sphere.w;
         match least(obstacles, |obstacle| to_surface(obstacle, place)) {
             Some(obstacle) if to_surface(obstacle, centre) < aversion => {
                 Self::Flee { from: obstacle.truncate(), distance: obstacle.w + aversion }
@@ -50,7 +54,9 @@ fn least(spheres: &[Vec4], measure: impl Fn(Vec4) -> f32) -> Option<Vec4> {
     }
     // Measures are compared as integers, with the index below them, so that nothing branches.
     let ordered = |bits: i32| i64::from(bits ^ (bits >> 31 & i32::MAX));
-    let keys = (0..).zip(spheres).map(|(index, &sphere)| ordered(measure(sphere).to_bits() as i32) << 32 | index);
+    let keys = (0..)
+        .zip(spheres)
+        .map(|(index, &sphere)| ordered(measure(sphere).to_bits() as i32) << 32 | index);
     keys.min().map(|key| spheres[key as u32 as usize])
 }
 

@@ -37,7 +37,10 @@ fn sample(animation: &NodeAnimation, sample_rate: f32) -> Result<(Vec<Frame>, f3
     let frame = |&(scale, rotation, position): &(Vec3, glam::Quat, Vec3)| {
         let rotation = Some(rotation).filter(|rotation| turns && rotation.is_finite());
         let frame = Frame { position, rotation, scale: scale.abs().max_element() };
-        frame.check().map(|()| frame).map_err(|fault| Invalid::new("file", format!("the node's {fault}")))
+        frame
+            .check()
+            .map(|()| frame)
+            .map_err(|fault| Invalid::new("file", format!("the node's {fault}")))
     };
     Ok((poses.iter().map(frame).collect::<Result<_, _>>()?, spans / duration.max(1e-6)))
 }
@@ -74,7 +77,10 @@ fn follow(waypoints: &[Vec3], speed: f32) -> (Vec<Frame>, f32) {
 /// The point `t` of the way from the second of four points to the third.
 pub(crate) fn catmull_rom<V>([a, b, c, d]: [V; 4], t: f32) -> V
 where
-    V: Copy + std::ops::Add<Output = V> + std::ops::Sub<Output = V> + std::ops::Mul<f32, Output = V>,
+    V: Copy
+        + std::ops::Add<Output = V>
+        + std::ops::Sub<Output = V>
+        + std::ops::Mul<f32, Output = V>,
 {
     let (before, middle, after) = (b - a, c - b, d - c);
     let square = middle * 3.0 - before * 2.0 - after;
@@ -88,12 +94,20 @@ mod tests {
 
     #[test]
     fn a_path_passes_through_its_waypoints_smoothly_at_an_even_speed() {
-        let stops = [Vec3::ZERO, Vec3::new(90.0, 0.0, 0.0), Vec3::new(80.0, 20.0, 40.0), Vec3::new(0.0, 0.0, 70.0)];
+        let stops = [
+            Vec3::ZERO,
+            Vec3::new(90.0, 0.0, 0.0),
+            Vec3::new(80.0, 20.0, 40.0),
+            Vec3::new(0.0, 0.0, 70.0),
+        ];
         let (frames, rate) = follow(&stops, 12.0);
         assert_eq!(frames[0].position, frames[frames.len() - 1].position);
-        let moves: Vec<Vec3> = frames.windows(2).map(|two| two[1].position - two[0].position).collect();
+        let moves: Vec<Vec3> =
+            frames.windows(2).map(|two| two[1].position - two[0].position).collect();
         assert!(moves.iter().all(|step| (step.length() * rate / 12.0 - 1.0).abs() < 0.01));
-        assert!(moves.iter().zip(moves.iter().cycle().skip(1)).all(|(a, b)| a.angle_between(*b) < 0.15));
+        assert!(
+            moves.iter().zip(moves.iter().cycle().skip(1)).all(|(a, b)| a.angle_between(*b) < 0.15)
+        );
         for stop in stops {
             assert!(frames.iter().any(|frame| frame.position.distance(stop) < 0.51 * 12.0 / rate));
         }

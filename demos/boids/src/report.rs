@@ -22,7 +22,8 @@ const FISH_PER_TASK: usize = 16_384;
 pub(crate) fn stats(world: &World, resources: &Resources) -> Stats {
     let scene = resources.get::<Scene>().expect("the shell inserts the scene");
     let mut fish = Query::<(&SchoolId, &Position)>::new(world);
-    let (dealer, mut cells) = (foldhash::quality::FixedState::default(), foldhash::HashSet::default());
+    let (dealer, mut cells) =
+        (foldhash::quality::FixedState::default(), foldhash::HashSet::default());
     let count_share = |pass: u64| {
         cells.clear();
         for (school, position) in fish.iter() {
@@ -40,7 +41,9 @@ pub(crate) fn stats(world: &World, resources: &Resources) -> Stats {
 pub(crate) fn live_stats(world: &World, resources: &Resources) -> Stats {
     fn occupied<C: Cells>(resources: &Resources) -> Option<usize> {
         let (cells, scene) = (resources.get::<C>()?, resources.get::<Scene>()?);
-        let in_school = |school| (0..cells.layout(school).0).filter(|&slot| cells.cell(school, slot).1 > 0).count();
+        let in_school = |school| {
+            (0..cells.layout(school).0).filter(|&slot| cells.cell(school, slot).1 > 0).count()
+        };
         Some((0..scene.schools.len() as u32).map(SchoolId).map(in_school).sum())
     }
     match occupied::<tuned::Tables>(resources).or_else(|| occupied::<reference::Grids>(resources)) {
@@ -66,7 +69,8 @@ fn figures(world: &World, cells: usize) -> Stats {
                 })
             };
             let sums: Vec<[DVec3; 3]> = parts.par_iter().map(sum_part).collect();
-            let [headings, offsets, squared] = [0, 1, 2].map(|n| sums.iter().map(|sums| sums[n]).sum::<DVec3>());
+            let [headings, offsets, squared] =
+                [0, 1, 2].map(|n| sums.iter().map(|sums| sums[n]).sum::<DVec3>());
             fish += count;
             aligned += headings.length();
             squares += (squared.element_sum() - offsets.length_squared() / count as f64).max(0.0);
@@ -100,7 +104,8 @@ pub(crate) fn dump(world: &World) -> Dump<'_> {
 impl Serialize for InOrder<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut numbers = self.0.query::<(Entity, &FishNumber)>();
-        let mut by_number = vec![None; numbers.iter().map(|fish| fish.1.0 as usize + 1).max().unwrap_or(0)];
+        let mut by_number =
+            vec![None; numbers.iter().map(|fish| fish.1.0 as usize + 1).max().unwrap_or(0)];
         numbers.iter().for_each(|(entity, number)| by_number[number.0 as usize] = Some(entity));
         let view = self.0.view::<(&SchoolId, &Position, &Heading)>();
         let fish = by_number.into_iter().filter_map(|entity| view.get(entity?));

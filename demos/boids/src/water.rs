@@ -58,7 +58,8 @@ impl Stage {
     /// `paths` are the places that the landmarks visit.
     pub(crate) fn new(scene: &Scene, paths: impl Iterator<Item = Vec3>) -> Self {
         let spheres = scene.schools.iter().filter(|school| school.count > 0);
-        let spheres = spheres.flat_map(|school| [-school.radius, school.radius].map(|r| school.position + r));
+        let spheres =
+            spheres.flat_map(|school| [-school.radius, school.radius].map(|r| school.position + r));
         let fish = scene.schools.iter().flat_map(|school| &school.fish).map(|fish| fish.position);
         let points = spheres.chain(fish).chain(paths).map(|point| (point, point));
         let (low, high) = points.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();

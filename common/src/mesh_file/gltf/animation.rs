@@ -43,7 +43,8 @@ impl NodeAnimation {
         let read = || {
             let bytes = input_file::read(path, MAX_FILE_SIZE)
                 .map_err(|error| format!("cannot read the animation: {error}"))?;
-            let (document, buffers) = file::load(&bytes, path.parent().unwrap_or(path), Part::Animations)?;
+            let (document, buffers) =
+                file::load(&bytes, path.parent().unwrap_or(path), Part::Animations)?;
             Self::parse(&document, &buffers, node, animation)
         };
         read().map_err(|fault| MeshError(format!("{}: {fault}", path.display())))
@@ -75,7 +76,9 @@ impl NodeAnimation {
         node: Option<&str>,
         animation: Option<&str>,
     ) -> Parsed<Self> {
-        let named = node.map(|name| find("node", name, document.nodes(), |node| node.name())).transpose()?;
+        let named = node
+            .map(|name| find("node", name, document.nodes(), |node| node.name()))
+            .transpose()?;
         let animations = match animation {
             Some(name) => vec![find("animation", name, document.animations(), |a| a.name())?],
             None => document.animations().collect(),
@@ -91,13 +94,17 @@ impl NodeAnimation {
             let nodes: Vec<Node> = upwards.take(MAX_DEPTH + 1).collect();
             if nodes.len() > MAX_DEPTH {
                 let node = nodes[0].index();
-                return Err(format!("node {node}: it is its own ancestor, or has over {MAX_DEPTH}"));
+                return Err(format!(
+                    "node {node}: it is its own ancestor, or has over {MAX_DEPTH}"
+                ));
             }
             let mut chain: Vec<[Curve; 3]> = nodes.iter().map(rest_pose).collect();
             let mut moves = false;
             for channel in animation.channels() {
                 let target = channel.target().node().index();
-                let Some(link) = nodes.iter().position(|node| node.index() == target) else { continue };
+                let Some(link) = nodes.iter().position(|node| node.index() == target) else {
+                    continue;
+                };
                 let (part, curve) = read_curve(&channel, buffers).map_err(|cause| {
                     format!("animation {}, channel {}: {cause}", animation.index(), channel.index())
                 })?;
@@ -107,7 +114,10 @@ impl NodeAnimation {
                 return Ok(Self { chain });
             }
         }
-        Err(format!("no animation moves {}", node.map_or("a node".to_owned(), |name| format!("`{name}`"))))
+        Err(format!(
+            "no animation moves {}",
+            node.map_or("a node".to_owned(), |name| format!("`{name}`"))
+        ))
     }
 }
 
@@ -118,15 +128,17 @@ fn find<T>(
     name: impl Fn(&T) -> Option<&str>,
 ) -> Parsed<T> {
     all.clone().find(|item| name(item) == Some(wanted)).ok_or_else(|| {
-        let names: Vec<String> = all.filter_map(|item| Some(format!("{:.40?}", name(&item)?))).take(20).collect();
+        let names: Vec<String> =
+            all.filter_map(|item| Some(format!("{:.40?}", name(&item)?))).take(20).collect();
         format!("there is no {kind} named `{wanted}`; it has [{}]", names.join(", "))
     })
 }
 
 fn rest_pose(node: &Node) -> [Curve; 3] {
     let (translation, rotation, scale) = node.transform().decomposed();
-    [Vec3::from(translation).extend(0.0), rotation.into(), Vec3::from(scale).extend(0.0)]
-        .map(|value| Curve { times: vec![0.0], values: vec![value], interpolation: Interpolation::Step })
+    [Vec3::from(translation).extend(0.0), rotation.into(), Vec3::from(scale).extend(0.0)].map(
+        |value| Curve { times: vec![0.0], values: vec![value], interpolation: Interpolation::Step },
+    )
 }
 
 /// The curve, and which of a node's three it is.
@@ -136,7 +148,9 @@ fn read_curve(channel: &Channel, buffers: &[Vec<u8>]) -> Parsed<(usize, Curve)> 
     let sampler = channel.sampler();
     check_accessor(&sampler.input(), Dimensions::Scalar, &[F32], buffers)?;
     match channel.target().property() {
-        Property::Rotation => check_accessor(&sampler.output(), Dimensions::Vec4, &[F32, I8, U8, I16, U16], buffers),
+        Property::Rotation => {
+            check_accessor(&sampler.output(), Dimensions::Vec4, &[F32, I8, U8, I16, U16], buffers)
+        }
         _ => check_accessor(&sampler.output(), Dimensions::Vec3, &[F32], buffers),
     }?;
     let reader = channel.reader(|buffer| buffers.get(buffer.index()).map(Vec::as_slice));
@@ -153,7 +167,8 @@ fn read_curve(channel: &Channel, buffers: &[Vec<u8>]) -> Parsed<(usize, Curve)> 
     if values.len() != per_key * times.len() {
         return Err(format!("it has {} times and {} values", times.len(), values.len()));
     }
-    let finite = times.iter().all(|time| time.is_finite()) && values.iter().all(|value| value.is_finite());
+    let finite =
+        times.iter().all(|time| time.is_finite()) && values.iter().all(|value| value.is_finite());
     if !finite || !times.is_sorted() {
         return Err("its times must rise, and its numbers be finite".to_owned());
     }

@@ -100,7 +100,9 @@ fn keep_only_geometry(json: &mut Map<String, Value>) -> Parsed {
     if let Some(name) = required.filter_map(Value::as_str).find(changes_geometry) {
         return Err(format!("it needs the extension {name}; export it without that"));
     }
-    json.retain(|key, _| ["scene", "scenes", "meshes"].iter().chain(&ALWAYS_KEPT).any(|kept| kept == key));
+    json.retain(|key, _| {
+        ["scene", "scenes", "meshes"].iter().chain(&ALWAYS_KEPT).any(|kept| kept == key)
+    });
     objects(json, "scenes")
         .for_each(|scene| _ = scene.entry("nodes").or_insert(Value::Array(Vec::new())));
     objects(json, "nodes").for_each(|node| node.retain(|key, _| key != "skin" && key != "camera"));

@@ -92,4 +92,3 @@ fn add_primitive(
         Mode::Points => Ok(()),
     }
 }
-

@@ -128,7 +128,9 @@ impl Clip {
         in_range("speed", self.speed, 0.001..=MAX_SPEED)?;
         let given = [!self.frames.is_empty(), !self.waypoints.is_empty(), self.file.is_some()];
         match given.into_iter().filter(|&is_given| is_given).count() {
-            0 => Err(Invalid::new("frames", "a clip needs at least one frame, a waypoint or a file")),
+            0 => {
+                Err(Invalid::new("frames", "a clip needs at least one frame, a waypoint or a file"))
+            }
             1 => Ok(()),
             _ => Err(Invalid::new("", "give only one of `frames`, `waypoints` and `file`")),
         }?;

@@ -125,7 +125,9 @@ impl Scene {
             return Err(Invalid::new("bounds.max", "must be greater than `min` on every axis"));
         }
         match self.floor {
-            Some(floor) if floor >= max.y => Err(Invalid::new("floor", "must be below the top of the bounds")),
+            Some(floor) if floor >= max.y => {
+                Err(Invalid::new("floor", "must be below the top of the bounds"))
+            }
             _ => Ok(()),
         }
     }

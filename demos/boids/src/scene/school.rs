@@ -112,7 +112,9 @@ impl School {
         if let Neighbourhood::Radius(radius) = self.neighbourhood {
             in_range("neighbourhood", radius, CELL_SIZES)?;
         }
-        each("colour", &self.colour.unwrap_or_default().to_array(), |&part| in_range("", part, 0.0..=1.0))?;
+        each("colour", &self.colour.unwrap_or_default().to_array(), |&part| {
+            in_range("", part, 0.0..=1.0)
+        })?;
         in_range("length", self.length, 0.001..=1000.0)?;
         each("fish", &self.fish, |fish| {
             vector_within("position", fish.position, MAX_LENGTH)?;
@@ -122,4 +124,3 @@ impl School {
         })
     }
 }
-

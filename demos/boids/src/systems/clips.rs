@@ -20,7 +20,9 @@ impl Playback {
         };
         let frames = frames.iter().enumerate().map(|(index, frame)| {
             let along = Pose::facing(origin + frame.position, travel(index), scale * frame.scale);
-            frame.rotation.map_or(along, |rotation| Pose { rotation: rotation.normalize(), ..along })
+            frame
+                .rotation
+                .map_or(along, |rotation| Pose { rotation: rotation.normalize(), ..along })
         });
         Self { frames: frames.collect(), sample_rate: sample_rate.into(), playhead: 0.0 }
     }
@@ -62,7 +64,8 @@ mod tests {
             scale,
         };
         let frames = [frame(0.0, 0.0, 1.0), frame(8.0, FRAC_PI_2, 3.0)];
-        let pose = Playback { playhead: 0.25, ..Playback::new(&frames, 1.0, Vec3::Y, 1.0) }.sample();
+        let pose =
+            Playback { playhead: 0.25, ..Playback::new(&frames, 1.0, Vec3::Y, 1.0) }.sample();
         assert_eq!((pose.position, pose.scale), (Vec3::new(2.0, 1.0, 0.0), 1.5));
         assert!(pose.rotation.abs_diff_eq(Quat::from_rotation_y(FRAC_PI_2 / 4.0), 1e-5));
     }
@@ -71,8 +74,7 @@ mod tests {
     fn a_frame_with_no_rotation_faces_along_the_path() {
         let direction = Vec3::new(2.0, 3.0, -6.0) / 7.0;
         let frames = [0.0, 1.0].map(|t| Frame { position: direction * t, ..Frame::default() });
-        let pose =
-            Playback::new(&frames, 1.0, Vec3::ZERO, 1.0).sample();
+        let pose = Playback::new(&frames, 1.0, Vec3::ZERO, 1.0).sample();
         assert!((pose.rotation * Vec3::Z).abs_diff_eq(direction, 1e-5));
         assert!((pose.rotation * Vec3::X).y.abs() < 1e-6);
     }

@@ -79,18 +79,22 @@ pub(crate) fn add_and_remove_schools(
         let next = SchoolId(scene.schools.len() as u32);
         match input {
             Input::Key(ADD_KEY) if scene.fish_count() + pattern.size() <= MAX_FISH => {
-                let mut rng = KeyedRng::new(scene.seed, "added school", clock.step << 20 ^ u64::from(next.0));
+                let mut rng =
+                    KeyedRng::new(scene.seed, "added school", clock.step << 20 ^ u64::from(next.0));
                 let offset = random_direction(&mut rng) * Vec3::new(0.5, 0.15, 0.5) * stage.radius;
                 let first_number = scene.fish_count() as u32;
                 scene.schools.push(School { position: stage.centre + offset, ..pattern.clone() });
                 spawn::spawn_school(&scene, next, first_number, &mut commands);
             }
-            Input::Key(REMOVE_KEY) if scene.schools.pop().is_some() => commands.queue(move |world| {
-                let fish = world.query_mut::<(Entity, &SchoolId)>().into_iter();
-                let leaving: Vec<Entity> = fish.filter(|(_, id)| id.0 == next.0 - 1).map(|fish| fish.0).collect();
-                // From the last row back, so that no other fish is moved to fill a gap.
-                leaving.into_iter().rev().for_each(|fish| _ = world.despawn(fish));
-            }),
+            Input::Key(REMOVE_KEY) if scene.schools.pop().is_some() => {
+                commands.queue(move |world| {
+                    let fish = world.query_mut::<(Entity, &SchoolId)>().into_iter();
+                    let leaving: Vec<Entity> =
+                        fish.filter(|(_, id)| id.0 == next.0 - 1).map(|fish| fish.0).collect();
+                    // From the last row back, so that no other fish is moved to fill a gap.
+                    leaving.into_iter().rev().for_each(|fish| _ = world.despawn(fish));
+                })
+            }
             _ => {}
         }
     }

@@ -96,7 +96,9 @@ impl Grid {
         let (home, mut sums) = (cells::coordinates(position, self.cell_size), Sums::default());
         for index in 0..27_u8 {
             let offset = Vec3::from([index % 3, index / 3 % 3, index / 9].map(f32::from)) - 1.0;
-            let Some(&slot) = self.slots.get(&CellKey::new(school, home + offset)) else { continue };
+            let Some(&slot) = self.slots.get(&CellKey::new(school, home + offset)) else {
+                continue;
+            };
             for &(other, heading) in &self.members[slot as usize] {
                 if other.distance_squared(position) <= radius * radius {
                     sums.add(other, heading);
@@ -189,7 +191,8 @@ impl Cells for Grids {
 
     fn cell(&self, school: SchoolId, slot: usize) -> (Vec3, u32) {
         let grid = &self.0[school.0 as usize];
-        let corner = cells::coordinates(grid.surveyed[slot].centre.into(), grid.cell_size) * grid.cell_size;
+        let corner =
+            cells::coordinates(grid.surveyed[slot].centre.into(), grid.cell_size) * grid.cell_size;
         (corner, grid.sums[slot].count as u32)
     }
 }

@@ -11,8 +11,8 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use crate::components::{
-    CellSlot, FishNumber, Heading, Hunter, Obstacle, Placement, Playback, Pose, Position, Rank, SchoolId,
-    Spawner, Target,
+    CellSlot, FishNumber, Heading, Hunter, Obstacle, Placement, Playback, Pose, Position, Rank,
+    SchoolId, Spawner, Target,
 };
 use crate::paths;
 use crate::scene::{Landmark, Scene};
@@ -37,7 +37,12 @@ pub(crate) fn spawn_fish(
     }
 }
 
-pub(super) fn spawn_school(scene: &Scene, id: SchoolId, first_number: u32, commands: &mut Commands) {
+pub(super) fn spawn_school(
+    scene: &Scene,
+    id: SchoolId,
+    first_number: u32,
+    commands: &mut Commands,
+) {
     let (seed, school) = (scene.seed, &scene.schools[id.0 as usize]);
     let on_sphere = (0..school.count).into_par_iter().map(|index| {
         let item = u64::from(id.0) << 32 | u64::from(index);
@@ -49,9 +54,11 @@ pub(super) fn spawn_school(scene: &Scene, id: SchoolId, first_number: u32, comma
     let starts: Vec<(Vec3, Vec3)> = on_sphere.chain(placed).collect();
 
     let numbers = first_number..first_number + starts.len() as u32;
-    commands.spawn_batch(starts.into_iter().zip(numbers).map(move |((position, heading), number)| {
-        (Position(position), Heading(heading), id, FishNumber(number), CellSlot::default())
-    }));
+    commands.spawn_batch(starts.into_iter().zip(numbers).map(
+        move |((position, heading), number)| {
+            (Position(position), Heading(heading), id, FishNumber(number), CellSlot::default())
+        },
+    ));
 }
 
 /// Bands of a sphere that are equally high have equal areas, so a uniform height is uniform.

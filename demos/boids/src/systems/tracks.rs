@@ -34,7 +34,8 @@ pub(crate) fn choose_tracked_fish(
         numbers.extend((0..count).map(|index| (index * total / count) as u32));
     }
     numbers.sort_unstable();
-    let mut chosen: Vec<_> = fish.iter().filter(|(_, number)| numbers.binary_search(&number.0).is_ok()).collect();
+    let mut chosen: Vec<_> =
+        fish.iter().filter(|(_, number)| numbers.binary_search(&number.0).is_ok()).collect();
     chosen.sort_unstable_by_key(|(_, number)| number.0);
     let fish = chosen.into_iter().map(|(entity, _)| entity).collect();
     commands.insert_resource(Recording { fish, rows: BufWriter::new(tempfile::tempfile()?) });

@@ -36,7 +36,8 @@ pub(crate) fn aim_camera(
 ) {
     let distance = scene.view.distance.unwrap_or(1.3 * stage.radius + 25.0);
     let framing = &mut canvas.framing;
-    (framing.focus, framing.distance, framing.yaw, framing.pitch) = (stage.centre, distance, 0.0, 0.02);
+    (framing.focus, framing.distance, framing.yaw, framing.pitch) =
+        (stage.centre, distance, 0.0, 0.02);
     framing.floor = scene.floor.map_or(f32::NEG_INFINITY, |floor| floor + 1.0);
 
     if !(scene.view.ride ^ inputs.toggle(RIDE_KEY, &mut ride.toggled)) {
@@ -57,17 +58,19 @@ pub(crate) fn aim_camera(
     let air = &mut canvas.atmosphere;
     air.sun_direction = Vec3::new(-0.3, 1.0, 0.25);
     air.sun = Vec3::new(1.35, 1.75, 1.7);
-    air.zenith = Vec3::new(0.02, 0.3, 0.5);
-    air.horizon = Vec3::new(0.004, 0.085, 0.17);
-    air.nadir = scene.floor.map_or(Vec3::new(0.0005, 0.005, 0.025), |_| Vec3::new(0.006, 0.07, 0.11));
-    (air.clouds, air.visibility) = (0.0, 1.6 * distance + 30.0);
+    air.zenith = Vec3::new(0.012, 0.2, 0.42);
+    air.horizon = Vec3::new(0.003, 0.055, 0.135);
+    air.nadir =
+        scene.floor.map_or(Vec3::new(0.0005, 0.005, 0.025), |_| Vec3::new(0.004, 0.05, 0.1));
+    (air.clouds, air.visibility) = (0.0, 1.9 * distance + 30.0);
     air.shadow_radius = scene.floor.map_or(0.0, |_| 1.2 * distance);
 }
 
 impl Ride {
     fn follow(&mut self, heading: Vec3, time: f64) {
         let elapsed = (time - std::mem::replace(&mut self.time, time)).abs() as f32;
-        self.direction = heading.lerp(self.direction, (-elapsed / RIDE_LAG).exp()).normalize_or(heading);
+        self.direction =
+            heading.lerp(self.direction, (-elapsed / RIDE_LAG).exp()).normalize_or(heading);
     }
 
     fn frame(&self, framing: &mut Framing, position: Vec3, length: f32) {

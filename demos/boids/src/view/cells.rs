@@ -43,7 +43,9 @@ pub(crate) fn cull_cells<C: Cells>(
         if outlined {
             let shown = (0..slots).filter(|&slot| seen[slot]);
             let boxes = canvas.layer(&CELLS, Mesh::cube).add_instances(shown.clone().count());
-            for (instance, (corner, count)) in boxes.iter_mut().zip(shown.map(|slot| cells.cell(id, slot))) {
+            for (instance, (corner, count)) in
+                boxes.iter_mut().zip(shown.map(|slot| cells.cell(id, slot)))
+            {
                 *instance = [corner.extend(size), Vec4::splat(count as f32)];
             }
         }

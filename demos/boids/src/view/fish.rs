@@ -64,19 +64,30 @@ pub(crate) fn extract_fish(
 
             let (number, look) = looks.of(index, school);
             for (detail, material) in [&FISH, &FISH, &FAR_FISH].into_iter().enumerate() {
-                let layer = canvas.numbered_layer(material, 3 * number + detail, || look.mesh(detail));
+                let layer =
+                    canvas.numbered_layer(material, 3 * number + detail, || look.mesh(detail));
                 layer.params[0] = look.colour.extend(look.length);
                 let lists = || tasks.iter().map(|sorted| &sorted.0[detail]);
                 let mut rest = layer.add_instances(lists().map(Vec::len).sum());
-                let copies: Vec<_> = lists().map(|list| (rest.split_off_mut(..list.len()), list)).collect();
-                copies.into_par_iter().for_each(|(to, list)| to.expect("there is room for all").copy_from_slice(list));
+                let copies: Vec<_> =
+                    lists().map(|list| (rest.split_off_mut(..list.len()), list)).collect();
+                copies.into_par_iter().for_each(|(to, list)| {
+                    to.expect("there is room for all").copy_from_slice(list)
+                });
             }
         }
     });
 }
 
 impl Sorted {
-    fn add(&mut self, (positions, headings, numbers, slots): Run, seen: &[bool], eye: Vec3A, length: f32, rewind: f32) {
+    fn add(
+        &mut self,
+        (positions, headings, numbers, slots): Run,
+        seen: &[bool],
+        eye: Vec3A,
+        length: f32,
+        rewind: f32,
+    ) {
         const BLOCK: usize = 256;
         let [near, far] = PLAINER_BEYOND.map(|lengths| (lengths * length).powi(2));
         let mut rows = [0_u8; BLOCK];
@@ -92,7 +103,8 @@ impl Sorted {
                 let heading = Vec3A::from(headings[row].0);
                 let position = Vec3A::from(positions[row].0) - heading * rewind;
                 // Adding 2^23 leaves the nearest whole number in the low bits.
-                let [x, y, z] = (heading * 127.0 + 8_388_735.0).to_array().map(|axis| axis.to_bits() & 255);
+                let [x, y, z] =
+                    (heading * 127.0 + 8_388_735.0).to_array().map(|axis| axis.to_bits() & 255);
                 let variety = numbers[row].0.wrapping_mul(0x9e37_79b1) >> 27;
                 let packed = x | y << 8 | z << 16 | variety << 24 | 1 << 29;
                 let distance = position.distance_squared(eye);

@@ -27,9 +27,15 @@ pub(crate) fn extract_landmarks(
         let sized = |size: f32| pose.position.extend(size);
         let (layer, instance) = if !is_obstacle || is_held {
             let tint = if is_obstacle { SCARE_TINT } else { LURE_TINT };
-            (canvas.layer(&GLOW, Mesh::square), [sized(pose.scale * if is_held { 2.0 } else { 1.0 }), tint])
+            (
+                canvas.layer(&GLOW, Mesh::square),
+                [sized(pose.scale * if is_held { 2.0 } else { 1.0 }), tint],
+            )
         } else if placement.radius > 0.0 && !moves {
-            (canvas.numbered_layer(&sea::ROCKS, 1, shapes::rock), [sized(placement.radius), Vec4::new(1.0, 1.0, 1.0, pose.position.x)])
+            (
+                canvas.numbered_layer(&sea::ROCKS, 1, shapes::rock),
+                [sized(placement.radius), Vec4::new(1.0, 1.0, 1.0, pose.position.x)],
+            )
         } else {
             (canvas.layer(&SHARK, shapes::shark), [sized(pose.scale), pose.rotation.into()])
         };

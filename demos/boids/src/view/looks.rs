@@ -53,8 +53,10 @@ impl Look {
 impl Looks {
     /// The look of the school at `index`, and a number that is that look's alone.
     pub(super) fn of(&mut self, index: usize, school: &School) -> (usize, &Look) {
-        let (colour, length) = (school.colour.unwrap_or(COLOURS[index % COLOURS.len()]), school.length);
-        let is_it = |look: &Look| (look.colour, look.length, &look.file) == (colour, length, &school.mesh);
+        let (colour, length) =
+            (school.colour.unwrap_or(COLOURS[index % COLOURS.len()]), school.length);
+        let is_it =
+            |look: &Look| (look.colour, look.length, &look.file) == (colour, length, &school.mesh);
         let number = self.known.iter().position(is_it).unwrap_or_else(|| {
             let meshes = school.mesh.as_ref().and_then(|file| self.meshes.get(file)).cloned();
             self.known.push(Look { colour, length, file: school.mesh.clone(), meshes });
@@ -67,22 +69,36 @@ impl Looks {
 /// Runs with no window too, so that a scene is refused in the same way everywhere.
 pub(crate) fn load_meshes(scene: Res<Scene>, mut looks: ResMut<Looks>) -> Result<(), Invalid> {
     for (index, school) in scene.schools.iter().enumerate() {
-        let Some(path) = school.mesh.as_ref().filter(|&path| !looks.meshes.contains_key(path)) else { continue };
+        let Some(path) = school.mesh.as_ref().filter(|&path| !looks.meshes.contains_key(path))
+        else {
+            continue;
+        };
         let refuse = |cause: String| Invalid::new(format!("schools.{index}.mesh"), cause);
         let file = MeshFile::read(path).map_err(|error| refuse(error.to_string()))?;
-        let corners = fitted(&file).ok_or_else(|| refuse(format!("{}: it has no faces to draw", path.display())))?;
-        looks.meshes.insert(path.clone(), Arc::new(TRIANGLES.map(|most| simplified(&corners, most))));
+        let corners = fitted(&file)
+            .ok_or_else(|| refuse(format!("{}: it has no faces to draw", path.display())))?;
+        looks
+            .meshes
+            .insert(path.clone(), Arc::new(TRIANGLES.map(|most| simplified(&corners, most))));
     }
     Ok(())
 }
 
 /// The triangles, centred and scaled so that the longest side of their box is 1.
 fn fitted(file: &MeshFile) -> Option<Vec<[Vec3; 3]>> {
-    let triangles: Vec<[DVec3; 3]> = file.triangles().map(|(_, corners)| corners.map(|index| file.positions()[index as usize])).collect();
+    let triangles: Vec<[DVec3; 3]> = file
+        .triangles()
+        .map(|(_, corners)| corners.map(|index| file.positions()[index as usize]))
+        .collect();
     let corners = || triangles.iter().flatten().copied();
     let (low, high) = (corners().reduce(DVec3::min)?, corners().reduce(DVec3::max)?);
     let size = Some((high - low).max_element()).filter(|&size| size > 0.0)?;
-    Some(triangles.iter().map(|corners| corners.map(|at| ((at - low.midpoint(high)) / size).as_vec3())).collect())
+    Some(
+        triangles
+            .iter()
+            .map(|corners| corners.map(|at| ((at - low.midpoint(high)) / size).as_vec3()))
+            .collect(),
+    )
 }
 
 /// Merges the corners in each box of a grid, on ever coarser grids, until few enough triangles are left.
@@ -93,10 +109,13 @@ fn simplified(triangles: &[[Vec3; 3]], most: usize) -> Mesh {
         let (mut known, mut kept) = (HashSet::default(), Vec::new());
         for &[a, b, c] in triangles {
             let corners = [a, b, c].map(|corner| {
-                let number = *numbers.entry((corner * boxes_across).floor().as_ivec3()).or_insert(sums.len());
+                let number = *numbers
+                    .entry((corner * boxes_across).floor().as_ivec3())
+                    .or_insert(sums.len());
                 sums.resize(sums.len().max(number + 1), [Vec3::ZERO; 3]);
                 let [positions, normals, count] = &mut sums[number];
-                (*positions, *normals, *count) = (*positions + corner, *normals + (b - a).cross(c - a), *count + 1.0);
+                (*positions, *normals, *count) =
+                    (*positions + corner, *normals + (b - a).cross(c - a), *count + 1.0);
                 number as u32
             });
             let mut sorted = corners;

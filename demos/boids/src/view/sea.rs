@@ -39,9 +39,16 @@ pub(crate) fn extract_sea(
     let (visibility, floor) = (canvas.atmosphere.visibility, scene.floor);
     let scenery = scenery.get_or_insert_with(|| Scenery::new(&scene, &stage, visibility));
     if let Some(floor) = floor {
-        canvas.layer(&ROCKS, shapes::rock).add_instances(scenery.rocks.len()).copy_from_slice(&scenery.rocks);
-        canvas.layer(&WEED, shapes::frond).add_instances(scenery.weed.len()).copy_from_slice(&scenery.weed);
-        canvas.layer(&SAND, shapes::sea_bed).show().params[0] = Vec4::new(floor, 4.0 * visibility, 0.0, 0.0);
+        canvas
+            .layer(&ROCKS, shapes::rock)
+            .add_instances(scenery.rocks.len())
+            .copy_from_slice(&scenery.rocks);
+        canvas
+            .layer(&WEED, shapes::frond)
+            .add_instances(scenery.weed.len())
+            .copy_from_slice(&scenery.weed);
+        canvas.layer(&SAND, shapes::sea_bed).show().params[0] =
+            Vec4::new(floor, 4.0 * visibility, 0.0, 0.0);
     }
     canvas.layer(&WATER, Mesh::square).show();
     canvas.layer(&SPECKS, Mesh::square).add_instances(SPECK_COUNT).copy_from_slice(&scenery.specks);
@@ -64,19 +71,28 @@ impl Scenery {
             let size = tallest * (0.25 + 0.55 * random() * random());
             for stone in 1..=7 {
                 let radius = size / (stone as f32).powf(0.75);
-                let place = scatter(centre, 0.45 * size * stone as f32, [random(), random()]) - Vec3::Y * 0.1 * radius;
-                let stretch = Vec3::new(0.9 + 0.6 * random(), 0.7 + 0.5 * random(), 0.9 + 0.6 * random());
+                let place = scatter(centre, 0.45 * size * stone as f32, [random(), random()])
+                    - Vec3::Y * 0.1 * radius;
+                let stretch =
+                    Vec3::new(0.9 + 0.6 * random(), 0.7 + 0.5 * random(), 0.9 + 0.6 * random());
                 rocks.push([place.extend(radius), stretch.extend(100.0 * random())]);
             }
             for _ in 0..3 {
                 let clump = scatter(centre, 3.0 * size, [random(), 0.3 + 0.7 * random()]);
                 let height = tallest * (0.3 + 0.9 * random());
                 for _ in 0..9 {
-                    weed.push(scatter(clump, 0.2 * height, [random(), random()]).extend(height * (0.5 + 0.5 * random())));
+                    weed.push(
+                        scatter(clump, 0.2 * height, [random(), random()])
+                            .extend(height * (0.5 + 0.5 * random())),
+                    );
                 }
             }
         }
         let mut rng = KeyedRng::new(scene.seed, "specks", 0);
-        Self { rocks, weed, specks: (0..SPECK_COUNT).map(|_| Vec4::from_array(rng.random())).collect() }
+        Self {
+            rocks,
+            weed,
+            specks: (0..SPECK_COUNT).map(|_| Vec4::from_array(rng.random())).collect(),
+        }
     }
 }

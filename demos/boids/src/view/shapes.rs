@@ -33,7 +33,10 @@ pub(super) fn near_fish() -> Mesh {
         &[(-0.1, -0.085), (-0.2, -0.125), (-0.27, -0.045)],
     ];
     upright.into_iter().for_each(|outline| add_upright_fin(&mut mesh, outline));
-    add_paired_fins(&mut mesh, &[vec3(0.055, -0.04, 0.26), vec3(0.13, -0.09, 0.12), vec3(0.07, -0.08, 0.14)]);
+    add_paired_fins(
+        &mut mesh,
+        &[vec3(0.055, -0.04, 0.26), vec3(0.13, -0.09, 0.12), vec3(0.07, -0.08, 0.14)],
+    );
     mesh
 }
 

@@ -74,7 +74,8 @@ fn bin_run<S: Simd>(
     directory: &Directory,
 ) -> Vec<u32> {
     let (positions, headings) = (Position::peel_slice(positions), Heading::peel_slice(headings));
-    let (mut keys, mut movers, mut probes) = ([[0; 3]; BLOCK + LANES], [0; BLOCK + LANES], [Probe::default(); BLOCK]);
+    let (mut keys, mut movers, mut probes) =
+        ([[0; 3]; BLOCK + LANES], [0; BLOCK + LANES], [Probe::default(); BLOCK]);
     let mut pioneers = Vec::new();
     for start in (0..slots.len()).step_by(BLOCK) {
         let block = start..slots.len().min(start + BLOCK);
@@ -103,7 +104,12 @@ fn bin_run<S: Simd>(
 
 /// All three axes are treated alike, so the positions are read as plain floats, with no transpose.
 #[inline(always)]
-fn find_keys<S: Simd>(simd: S, positions: &[Vec3], cell_size: f32, keys: &mut [Key; BLOCK + LANES]) {
+fn find_keys<S: Simd>(
+    simd: S,
+    positions: &[Vec3],
+    cell_size: f32,
+    keys: &mut [Key; BLOCK + LANES],
+) {
     let (floats, _) = bytemuck::cast_slice::<_, f32>(positions).as_chunks();
     // The reciprocal of a power of two is exact, and multiplying is several times as fast.
     let is_power_of_two = cell_size.to_bits() << 9 == 0;
@@ -132,7 +138,8 @@ fn add_where_last_seen<S: Simd>(
     let (slot_batches, key_words) = (slots.as_chunks::<LANES>().0, keys.as_flattened());
     for (batch, ((positions, headings), matches)) in batches.zip(&mut matches).enumerate() {
         ask_ahead(simd, (positions, headings, &slot_batches[batch..]), cells);
-        let [at, to]: [&[f32; 3 * LANES]; 2] = [bytemuck::cast_ref(positions), bytemuck::cast_ref(headings)];
+        let [at, to]: [&[f32; 3 * LANES]; 2] =
+            [bytemuck::cast_ref(positions), bytemuck::cast_ref(headings)];
         // A row is read with one float too many, except at the ends of the batch.
         let (last_at, first_to) = ([at[21], at[22], at[23], 0.0], [0.0, to[0], to[1], to[2]]);
         let keys = &key_words[3 * LANES * batch..][..3 * LANES + 1];
@@ -140,7 +147,8 @@ fn add_where_last_seen<S: Simd>(
             let position = at[3 * lane..].first_chunk().unwrap_or(&last_at);
             let heading = to[..3 * lane + 3].last_chunk().unwrap_or(&first_to);
             let cell = &mut cells[slot_batches[batch][lane].0 as usize];
-            matches[lane] = cell.matches(simd, keys[3 * lane..].first_chunk().expect("one word is spare"));
+            matches[lane] =
+                cell.matches(simd, keys[3 * lane..].first_chunk().expect("one word is spare"));
             cell.add(Share::from_rows(simd, position, heading));
         }
     }
@@ -179,7 +187,12 @@ fn list_bits(bits: &[u8; BLOCK / LANES], places: &mut [u8; BLOCK + LANES]) -> us
 
 /// Opening a cell changes the directory, so this part is serial.
 #[inline(always)]
-fn settle_pioneers<S: Simd>(simd: S, (positions, headings, slots): &mut Run, rows: &[u32], table: &mut Table) {
+fn settle_pioneers<S: Simd>(
+    simd: S,
+    (positions, headings, slots): &mut Run,
+    rows: &[u32],
+    table: &mut Table,
+) {
     const TOGETHER: usize = 32;
     for rows in rows.chunks(TOGETHER) {
         if !table.directory.has_room_for(TOGETHER) {
@@ -187,7 +200,8 @@ fn settle_pioneers<S: Simd>(simd: S, (positions, headings, slots): &mut Run, row
         }
         let mut searches = [(Key::default(), Probe::default(), Vec3::ZERO); TOGETHER];
         for (&row, search) in rows.iter().zip(&mut searches) {
-            let key = bytemuck::cast(cells::coordinates(positions[row as usize].0, table.cell_size));
+            let key =
+                bytemuck::cast(cells::coordinates(positions[row as usize].0, table.cell_size));
             *search = (key, table.directory.probe(simd, key), headings[row as usize].0);
         }
         for slot in table.vacant.iter().rev().take(TOGETHER) {

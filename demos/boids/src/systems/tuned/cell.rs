@@ -72,8 +72,10 @@ impl<S: Simd> Share<S> {
         const ONE_FISH: Cell = Cell { position: [0; 3], key: [0; 3], count: 1, heading: [0; 3] };
         let [low, high] = ONE_FISH.halves(simd);
         Self([
-            mask64x4::from_bitmask(simd, 0b0111).select(rounded(simd, position, POSITION_ROUNDER), low),
-            mask64x4::from_bitmask(simd, 0b1110).select(rounded(simd, heading, HEADING_ROUNDER), high),
+            mask64x4::from_bitmask(simd, 0b0111)
+                .select(rounded(simd, position, POSITION_ROUNDER), low),
+            mask64x4::from_bitmask(simd, 0b1110)
+                .select(rounded(simd, heading, HEADING_ROUNDER), high),
         ])
     }
 }
@@ -113,14 +115,18 @@ impl Cell {
     #[inline(always)]
     pub(super) fn matches<S: Simd>(&self, simd: S, key: &[u32; 4]) -> u8 {
         let words: &[u32; 16] = bytemuck::cast_ref(self);
-        let own = words[std::mem::offset_of!(Self, key) / 4..].first_chunk().expect("the count follows the key");
-        u32x4::load_array_ref(simd, own).simd_eq(u32x4::load_array_ref(simd, key)).to_bitmask() as u8
+        let own = words[std::mem::offset_of!(Self, key) / 4..]
+            .first_chunk()
+            .expect("the count follows the key");
+        u32x4::load_array_ref(simd, own).simd_eq(u32x4::load_array_ref(simd, key)).to_bitmask()
+            as u8
     }
 
     /// Adds another thread's sums for the same cell.
     #[inline(always)]
     pub(super) fn merge(&mut self, other: &Self) {
-        let add = |a: [i64; 3], b: [i64; 3]| std::array::from_fn(|axis| a[axis].wrapping_add(b[axis]));
+        let add =
+            |a: [i64; 3], b: [i64; 3]| std::array::from_fn(|axis| a[axis].wrapping_add(b[axis]));
         self.position = add(self.position, other.position);
         self.heading = add(self.heading, other.heading);
         self.count += other.count;
@@ -137,11 +143,17 @@ impl Cell {
         let (count, share) = (i64::from(self.count), 1.0 / f64::from(self.count));
         let mean = |sums: [i64; 3], near: DVec3, rounder: f64, unit: f64| {
             let near = near + rounder;
-            let excess = |axis: usize| sums[axis].wrapping_sub((near[axis].to_bits() as i64).wrapping_mul(count)) as f64;
-            ((near - rounder) + DVec3::new(excess(0), excess(1), excess(2)) * (share * unit)).as_vec3a()
+            let excess = |axis: usize| {
+                sums[axis].wrapping_sub((near[axis].to_bits() as i64).wrapping_mul(count)) as f64
+            };
+            ((near - rounder) + DVec3::new(excess(0), excess(1), excess(2)) * (share * unit))
+                .as_vec3a()
         };
         let corner = (self.coordinates() * cell_size).as_dvec3();
-        (mean(self.position, corner, POSITION_ROUNDER, POSITION_UNIT), mean(self.heading, DVec3::ZERO, HEADING_ROUNDER, HEADING_UNIT))
+        (
+            mean(self.position, corner, POSITION_ROUNDER, POSITION_UNIT),
+            mean(self.heading, DVec3::ZERO, HEADING_ROUNDER, HEADING_UNIT),
+        )
     }
 
     /// Writes the advice over the sums. The key and the count stay.
@@ -161,7 +173,9 @@ impl Advice {
         use std::mem::offset_of;
 
         let floats: &[f32; 16] = bytemuck::cast_ref(cell);
-        let row = |offset: usize| floats[offset / 4..].first_chunk().expect("each row ends inside the line");
+        let row = |offset: usize| {
+            floats[offset / 4..].first_chunk().expect("each row ends inside the line")
+        };
         [row(offset_of!(Self, centre)), row(offset_of!(Self, goal)), row(offset_of!(Self, heading))]
     }
 }

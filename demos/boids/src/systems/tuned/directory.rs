@@ -54,7 +54,10 @@ impl Directory {
             let product = u128::from(a) * u128::from(b);
             product as u64 ^ (product >> 64) as u64
         };
-        let mixed = fold((u64::from(x) << 32 | u64::from(y)) ^ 0x243f_6a88_85a3_08d3, u64::from(z) ^ 0x9e37_79b9_7f4a_7c15);
+        let mixed = fold(
+            (u64::from(x) << 32 | u64::from(y)) ^ 0x243f_6a88_85a3_08d3,
+            u64::from(z) ^ 0x9e37_79b9_7f4a_7c15,
+        );
         let hash = fold(mixed, 0xbf58_476d_1ce4_e5b9);
         let at = ((hash >> 32) * self.entries.len() as u64) >> 32;
         prefetch(simd, &self.entries[at as usize]);

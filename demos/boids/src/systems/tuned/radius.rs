@@ -71,22 +71,34 @@ impl SortedSchool {
         }
     }
 
-    pub(super) fn turn(&mut self, level: Level, radius: f32, rule: &Rule, landmarks: &Shortlists, aversion: f32) {
+    pub(super) fn turn(
+        &mut self,
+        level: Level,
+        radius: f32,
+        rule: &Rule,
+        landmarks: &Shortlists,
+        aversion: f32,
+    ) {
         self.new_headings.resize(self.fish.len(), Vec3::ZERO);
-        let search = Search { cells: &self.cells, fish: &self.fish, radius, rule, landmarks, aversion };
-        self.new_headings.par_chunks_mut(SEARCHES_PER_TASK).enumerate().for_each(|(task, headings)| {
-            dispatch!(level, simd => search.turn_all(simd, task * SEARCHES_PER_TASK, headings));
-        });
+        let search =
+            Search { cells: &self.cells, fish: &self.fish, radius, rule, landmarks, aversion };
+        self.new_headings.par_chunks_mut(SEARCHES_PER_TASK).enumerate().for_each(
+            |(task, headings)| {
+                dispatch!(level, simd => search.turn_all(simd, task * SEARCHES_PER_TASK, headings));
+            },
+        );
     }
 
     pub(super) fn swim(&self, parts: &mut [Vec<Run>], stride: f32) {
-        parts.par_iter_mut().zip(self.places.par_chunks(FISH_PER_TASK)).for_each(|(runs, places)| {
-            let fish = runs.iter_mut().flat_map(|run| run.0.iter_mut().zip(&mut *run.1));
-            for ((position, heading), &place) in fish.zip(places) {
-                heading.0 = self.new_headings[place as usize];
-                position.0 += heading.0 * stride;
-            }
-        });
+        parts.par_iter_mut().zip(self.places.par_chunks(FISH_PER_TASK)).for_each(
+            |(runs, places)| {
+                let fish = runs.iter_mut().flat_map(|run| run.0.iter_mut().zip(&mut *run.1));
+                for ((position, heading), &place) in fish.zip(places) {
+                    heading.0 = self.new_headings[place as usize];
+                    position.0 += heading.0 * stride;
+                }
+            },
+        );
     }
 }
 
@@ -109,8 +121,9 @@ impl Search<'_> {
             self.cells[cell].0 + row as u64 % 3 * ROW + row as u64 / 3 * LAYER - (1 + ROW + LAYER)
         };
         let mut cell = self.cells.partition_point(|cell| cell.1 as usize <= first) - 1;
-        let mut cursors: [usize; 9] =
-            std::array::from_fn(|row| self.cells.partition_point(|other| other.0 < row_start(cell, row)));
+        let mut cursors: [usize; 9] = std::array::from_fn(|row| {
+            self.cells.partition_point(|other| other.0 < row_start(cell, row))
+        });
         let end = first + headings.len();
         while start(cell) < end {
             let stretches: [Range<usize>; 9] = std::array::from_fn(|row| {
@@ -118,7 +131,8 @@ impl Search<'_> {
                 while self.cells[*cursor].0 < wanted {
                     *cursor += 1;
                 }
-                let near = self.cells[*cursor..].iter().take(3).filter(|other| other.0 < wanted + 3);
+                let near =
+                    self.cells[*cursor..].iter().take(3).filter(|other| other.0 < wanted + 3);
                 start(*cursor)..start(*cursor + near.count())
             });
             let own = start(cell).max(first)..start(cell + 1).min(end);
@@ -133,12 +147,19 @@ impl Search<'_> {
     }
 
     #[inline(always)]
-    fn turn_batch<S: Simd>(&self, simd: S, fish: &[[Vec3; 2]], stretches: &[Range<usize>]) -> Vec3x8<S> {
-        let column = |which: usize| std::array::from_fn(|lane| fish[lane.min(fish.len() - 1)][which]);
+    fn turn_batch<S: Simd>(
+        &self,
+        simd: S,
+        fish: &[[Vec3; 2]],
+        stretches: &[Range<usize>],
+    ) -> Vec3x8<S> {
+        let column =
+            |which: usize| std::array::from_fn(|lane| fish[lane.min(fish.len() - 1)][which]);
         let (position, heading) = (Vec3x8::load(simd, &column(0)), Vec3x8::load(simd, &column(1)));
         // Sums of differences stay exact for a lone fish, and precise far from the origin.
         let none = Vec3x8::splat(simd, Vec3::ZERO);
-        let (mut offsets, mut turns, mut count, one) = (none, none, none.x, f32x8::splat(simd, 1.0));
+        let (mut offsets, mut turns, mut count, one) =
+            (none, none, none.x, f32x8::splat(simd, 1.0));
         for stretch in stretches {
             for &[other, other_heading] in &self.fish[stretch.clone()] {
                 let offset = position - Vec3x8::splat(simd, other);
@@ -158,7 +179,11 @@ impl Search<'_> {
             *goal = place.extend(flight).into();
         }
         let (goal, flight) = Vec3x8::load_rows(simd, |lane| &goals[lane]);
-        let mut plan = self.rule.plan(position, heading, Surroundings { to_mean_heading, from_centre, goal, flight });
+        let mut plan = self.rule.plan(
+            position,
+            heading,
+            Surroundings { to_mean_heading, from_centre, goal, flight },
+        );
         plan.wish();
         self.rule.turn(&mut plan);
         self.rule.new_heading(&plan)

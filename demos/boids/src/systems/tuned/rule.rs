@@ -72,7 +72,14 @@ impl<S: Simd> Plan<S> {
     pub(super) fn blank(simd: S) -> Self {
         let zero = Vec3x8::splat(simd, glam::Vec3::ZERO);
         let none = Scaled { vector: zero, factor: zero.x };
-        Self { position: zero, heading: zero, align: none, separate: none, urge: none, fleeing: zero.x.simd_gt(0.0) }
+        Self {
+            position: zero,
+            heading: zero,
+            align: none,
+            separate: none,
+            urge: none,
+            fleeing: zero.x.simd_gt(0.0),
+        }
     }
 
     #[inline(always)]
@@ -88,11 +95,23 @@ impl<S: Simd> Plan<S> {
 impl Rule {
     pub(super) fn new(scene: &Scene, school: &School, dt: f32) -> Self {
         let &School { alignment, separation, target, speed, .. } = school;
-        Self { alignment, separation, target, dt, stride: speed * dt, walls: Walls::new(scene, speed) }
+        Self {
+            alignment,
+            separation,
+            target,
+            dt,
+            stride: speed * dt,
+            walls: Walls::new(scene, speed),
+        }
     }
 
     #[inline(always)]
-    pub(super) fn plan<S: Simd>(&self, position: Vec3x8<S>, heading: Vec3x8<S>, near: Surroundings<S>) -> Plan<S> {
+    pub(super) fn plan<S: Simd>(
+        &self,
+        position: Vec3x8<S>,
+        heading: Vec3x8<S>,
+        near: Surroundings<S>,
+    ) -> Plan<S> {
         let target = f32x8::splat(position.x.token(), self.target);
         let weight = near.flight.simd_eq(0.0).select(target, near.flight.max(0.0));
         Plan {

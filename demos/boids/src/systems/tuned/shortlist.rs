@@ -46,12 +46,17 @@ struct Shortlist {
 trait Sieve: Fn(&[Vec4], [Vec3A; 2], &mut Vec<Vec4>) {}
 impl<F: Fn(&[Vec4], [Vec3A; 2], &mut Vec<Vec4>)> Sieve for F {}
 
-pub(crate) fn shortlist_landmarks(scene: Res<Scene>, landmarks: Res<Landmarks>, mut lists: ResMut<Shortlists>) {
+pub(crate) fn shortlist_landmarks(
+    scene: Res<Scene>,
+    landmarks: Res<Landmarks>,
+    mut lists: ResMut<Shortlists>,
+) {
     let reaches = scene.schools.iter().map(|school| match school.neighbourhood {
         Neighbourhood::Cell => school.aversion,
         Neighbourhood::Radius(radius) => school.aversion + radius,
     });
-    let (Shortlists { targets, obstacles, reach: old_reach }, landmarks) = (&mut *lists, &*landmarks);
+    let (Shortlists { targets, obstacles, reach: old_reach }, landmarks) =
+        (&mut *lists, &*landmarks);
     let reach = reaches.fold(0.0, f32::max);
     let has_new_reach = std::mem::replace(old_reach, reach) != reach;
     let sift_targets = || {
@@ -61,7 +66,9 @@ pub(crate) fn shortlist_landmarks(scene: Res<Scene>, landmarks: Res<Landmarks>, 
     };
     let sift_obstacles = || {
         if has_new_reach || obstacles.all != landmarks.obstacles {
-            obstacles.fill(&landmarks.obstacles, &|all, corners, kept| sift_obstacles(all, corners, reach, kept));
+            obstacles.fill(&landmarks.obstacles, &|all, corners, kept| {
+                sift_obstacles(all, corners, reach, kept)
+            });
         }
     };
     if landmarks.targets.len().min(landmarks.obstacles.len()) > FEW {
@@ -76,10 +83,17 @@ pub(crate) fn shortlist_landmarks(scene: Res<Scene>, landmarks: Res<Landmarks>, 
 /// Drops each target that is further than the box's own nearest, even from the corner most in its favour.
 fn sift_targets(targets: &[Vec4], [low, high]: [Vec3A; 2], kept: &mut Vec<Vec4>) {
     // The finite end of an outermost box stands for its middle.
-    let middle = Vec3A::select(low.cmple(Vec3A::splat(-FAR)), high, low).midpoint(Vec3A::select(high.cmpge(Vec3A::splat(FAR)), low, high));
+    let middle = Vec3A::select(low.cmple(Vec3A::splat(-FAR)), high, low).midpoint(Vec3A::select(
+        high.cmpge(Vec3A::splat(FAR)),
+        low,
+        high,
+    ));
     let places = targets.iter().map(|&target| Vec3A::from_vec4(target));
     let measured = places.map(|place| (place.distance_squared(middle), place));
-    let Some((_, best)) = measured.reduce(|best, next| if next.0 < best.0 { next } else { best }) else { return };
+    let Some((_, best)) = measured.reduce(|best, next| if next.0 < best.0 { next } else { best })
+    else {
+        return;
+    };
     kept.extend(targets.iter().filter(|&&target| {
         let place = Vec3A::from_vec4(target);
         let corner = Vec3A::select(place.cmpgt(best), high, low);
@@ -90,8 +104,10 @@ fn sift_targets(targets: &[Vec4], [low, high]: [Vec3A; 2], kept: &mut Vec<Vec4>)
 /// Drops each obstacle that is out of reach, or further than another is from the box's far corner.
 fn sift_obstacles(obstacles: &[Vec4], [low, high]: [Vec3A; 2], reach: f32, kept: &mut Vec<Vec4>) {
     let distances = |obstacle: Vec4| {
-        let (to_low, to_high) = (low - Vec3A::from_vec4(obstacle), Vec3A::from_vec4(obstacle) - high);
-        [to_low.max(to_high).max(Vec3A::ZERO), to_low.min(to_high)].map(|gap| gap.length() - obstacle.w)
+        let (to_low, to_high) =
+            (low - Vec3A::from_vec4(obstacle), Vec3A::from_vec4(obstacle) - high);
+        [to_low.max(to_high).max(Vec3A::ZERO), to_low.min(to_high)]
+            .map(|gap| gap.length() - obstacle.w)
     };
     let limit = obstacles.iter().map(|&obstacle| distances(obstacle)[1]).fold(reach, f32::min);
     kept.extend(obstacles.iter().filter(|&&obstacle| distances(obstacle)[0] <= limit));
@@ -122,7 +138,11 @@ impl Shortlist {
     fn stretch(&self, place: Vec3A) -> Vec3A {
         let squeezed = place / (SIDE / 2) as f32 - 1.0;
         let room = Vec3A::ONE - squeezed.abs();
-        Vec3A::select(room.cmpgt(Vec3A::ZERO), self.centre + self.scale * squeezed / room, squeezed.signum() * FAR)
+        Vec3A::select(
+            room.cmpgt(Vec3A::ZERO),
+            self.centre + self.scale * squeezed / room,
+            squeezed.signum() * FAR,
+        )
     }
 
     fn fill(&mut self, spheres: &[Vec4], sieve: &impl Sieve) {
@@ -133,7 +153,8 @@ impl Shortlist {
             return;
         }
         let places = || spheres.iter().map(|&sphere| Vec3A::from_vec4(sphere));
-        let (low, high) = (places().fold(Vec3A::MAX, Vec3A::min), places().fold(Vec3A::MIN, Vec3A::max));
+        let (low, high) =
+            (places().fold(Vec3A::MAX, Vec3A::min), places().fold(Vec3A::MIN, Vec3A::max));
         self.centre = low.midpoint(high);
         // Regions are kept much wider than a float's rounding out there.
         self.scale = ((high - low) / 2.0).max(self.centre.abs() / 1000.0 + 1.0);
@@ -142,12 +163,23 @@ impl Shortlist {
         self.divide(spheres, IVec3::ZERO, SIDE, &mut scratch, sieve);
     }
 
-    fn divide(&mut self, spheres: &[Vec4], first: IVec3, side: i32, scratch: &mut [Vec<Vec4>], sieve: &impl Sieve) {
-        let each_of = |side: i32| (0..side.pow(3)).map(move |n| IVec3::new(n % side, n / side % side, n / side / side));
-        let Some((kept, scratch)) = scratch.split_first_mut().filter(|_| spheres.len() > SHORT) else {
+    fn divide(
+        &mut self,
+        spheres: &[Vec4],
+        first: IVec3,
+        side: i32,
+        scratch: &mut [Vec<Vec4>],
+        sieve: &impl Sieve,
+    ) {
+        let each_of = |side: i32| {
+            (0..side.pow(3)).map(move |n| IVec3::new(n % side, n / side % side, n / side / side))
+        };
+        let Some((kept, scratch)) = scratch.split_first_mut().filter(|_| spheres.len() > SHORT)
+        else {
             let list = self.lists.len() as u32..(self.lists.len() + spheres.len()) as u32;
             self.lists.extend(spheres);
-            return each_of(side).for_each(|offset| self.regions[index(first + offset)] = list.clone());
+            return each_of(side)
+                .for_each(|offset| self.regions[index(first + offset)] = list.clone());
         };
         let half = side / 2;
         for first in each_of(2).map(|eighth| first + eighth * half) {

@@ -36,7 +36,8 @@ pub(crate) fn steer(
         pair_up(schools, &mut sorted).into_par_iter().for_each(|(mut fish, sorted)| {
             let index = fish.key().0 as usize;
             let (school, cells) = (&scene.schools[index], &tables.0[index].cells);
-            let (rule, mut parts) = (Rule::new(&scene, school, clock.dt), fish.parts(FISH_PER_TASK));
+            let (rule, mut parts) =
+                (Rule::new(&scene, school, clock.dt), fish.parts(FISH_PER_TASK));
             match school.neighbourhood {
                 Neighbourhood::Cell => parts.into_par_iter().flatten_iter().for_each(|run| {
                     dispatch!(level, simd => steer_run(simd, run, cells, &rule));
@@ -68,12 +69,20 @@ fn steer_run<S: Simd>(simd: S, (positions, headings, slots): Run, cells: &[Cell]
 type Batches<'a> = (&'a mut [[Vec3; LANES]], &'a mut [[Vec3; LANES]], &'a [[CellSlot; LANES]]);
 
 #[inline(always)]
-fn steer_batches<S: Simd>(simd: S, (positions, headings, slots): Batches, cells: &[Cell], rule: Rule) {
+fn steer_batches<S: Simd>(
+    simd: S,
+    (positions, headings, slots): Batches,
+    cells: &[Cell],
+    rule: Rule,
+) {
     let mut plans = [Plan::blank(simd); BLOCK];
-    for (block, (positions, headings)) in positions.chunks_mut(BLOCK).zip(headings.chunks_mut(BLOCK)).enumerate() {
+    for (block, (positions, headings)) in
+        positions.chunks_mut(BLOCK).zip(headings.chunks_mut(BLOCK)).enumerate()
+    {
         let (plans, slots) = (&mut plans[..positions.len()], &slots[block * BLOCK..]);
         let fish = positions.iter().zip(&*headings).zip(slots);
-        for (batch, (plan, ((positions, headings), own))) in plans.iter_mut().zip(fish).enumerate() {
+        for (batch, (plan, ((positions, headings), own))) in plans.iter_mut().zip(fish).enumerate()
+        {
             ask_ahead(simd, (positions, headings, &slots[batch..]), cells);
             let rows = |lane: usize| Advice::rows(&cells[own[lane].0 as usize]);
             let (position, heading) = (Vec3x8::load(simd, positions), Vec3x8::load(simd, headings));
@@ -81,7 +90,11 @@ fn steer_batches<S: Simd>(simd: S, (positions, headings, slots): Batches, cells:
             let (goal, _) = Vec3x8::load_rows(simd, |lane| rows(lane)[1]);
             let (mean_heading, flight) = Vec3x8::load_rows(simd, |lane| rows(lane)[2]);
             let (to_mean_heading, from_centre) = (mean_heading - heading, position - centre);
-            *plan = rule.plan(position, heading, Surroundings { to_mean_heading, from_centre, goal, flight });
+            *plan = rule.plan(
+                position,
+                heading,
+                Surroundings { to_mean_heading, from_centre, goal, flight },
+            );
         }
         for plan in &mut *plans {
             plan.wish();
@@ -95,7 +108,8 @@ fn steer_batches<S: Simd>(simd: S, (positions, headings, slots): Batches, cells:
         // The move treats all three axes alike, so it needs no lanes.
         let floats = bytemuck::cast_slice_mut::<_, [f32; LANES]>(positions).iter_mut();
         for (at, to) in floats.zip(bytemuck::cast_slice(headings)) {
-            *at = *(f32x8::load_array_ref(simd, at) + f32x8::load_array_ref(simd, to) * rule.stride);
+            *at =
+                *(f32x8::load_array_ref(simd, at) + f32x8::load_array_ref(simd, to) * rule.stride);
         }
     }
 }

@@ -51,9 +51,13 @@ fn gather(table: &mut Table, then: impl Fn(&mut [Cell]) + Sync) {
     let Table { cells, copies, vacant, .. } = table;
     copies.iter_mut().for_each(|copy| copy.resize(cells.len(), Cell::empty(VACANT)));
     // Each task takes the same range of slots from the cells and from every copy.
-    let mut tasks: Vec<_> = cells.chunks_mut(CELLS_PER_TASK).map(|cells| (cells, Vec::new())).collect();
+    let mut tasks: Vec<_> =
+        cells.chunks_mut(CELLS_PER_TASK).map(|cells| (cells, Vec::new())).collect();
     for copy in copies {
-        tasks.iter_mut().zip(copy.chunks_mut(CELLS_PER_TASK)).for_each(|(task, copy)| task.1.push(copy));
+        tasks
+            .iter_mut()
+            .zip(copy.chunks_mut(CELLS_PER_TASK))
+            .for_each(|(task, copy)| task.1.push(copy));
     }
     let gather_task = |(task, (cells, mut copies)): (usize, (&mut [Cell], Vec<&mut [Cell]>))| {
         let mut emptied = Vec::new();

@@ -29,7 +29,14 @@ pub(super) struct Table {
 impl Default for Table {
     fn default() -> Self {
         let (copies, directory, vacant) = Default::default();
-        Self { cell_size: 1.0, cells: vec![Cell::empty(VACANT)], copies, directory, vacant, fish: 0 }
+        Self {
+            cell_size: 1.0,
+            cells: vec![Cell::empty(VACANT)],
+            copies,
+            directory,
+            vacant,
+            fish: 0,
+        }
     }
 }
 
