@@ -29,7 +29,7 @@ fn a_fish_is_sixteen_bytes_and_is_drawn_between_its_last_two_positions() {
 
 #[test]
 fn every_fish_in_sight_is_drawn_most_others_are_not_and_far_ones_are_plainer() {
-    let scene = "(schools: [(count: 9000, speed: 1), (count: 50000, radius: 120, cell_size: 5)], view: (distance: 5))";
+    let scene = "(schools: [(count: 3000, speed: 1), (count: 3000, radius: 50), (count: 50000, radius: 120, cell_size: 5)], view: (distance: 5))";
     for kernel in KERNELS {
         let mut simulation = simulate(scene, kernel, 20);
         let all = states(&simulation);

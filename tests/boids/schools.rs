@@ -98,12 +98,12 @@ fn every_tuned_step_agrees_with_the_reference_while_fish_are_moved_tagged_and_de
 
 #[test]
 fn the_kernels_agree_far_out_in_one_cell_in_a_cell_each_and_between_walls() {
-    // Without a target, alignment and separation cancel in one cell, and rounding sets the wish.
+    // On the starting sphere alignment and separation cancel, so with no target rounding would set the wish.
     let scenes = [
         "(schools: [(count: 3001, position: (-100000, 100000, -70000))], targets: [()])",
         "(schools: [(count: 20003, position: (5000, 5000, 5000), cell_size: 10000)], targets: [()])",
         "(schools: [(count: 20003, cell_size: 0.001), (count: 5, cell_size: 0.3)], obstacles: [()])",
-        "(schools: [(count: 3001, speed: 90)], bounds: (min: (-30, -30, -9), max: (20, 40, 30)), floor: -12)",
+        "(schools: [(count: 3001, speed: 90)], bounds: (min: (-30, -30, -9), max: (20, 40, 30)), floor: -12, targets: [()])",
     ];
     for scene in scenes {
         assert_kernels_agree(scene, 40, 1e-4, |_, _| {});

@@ -27,7 +27,8 @@ fn scene(count: usize) -> Scene {
     (school.count, school.neighbourhood) = (0, Neighbourhood::Radius(RADIUS));
     school.fish.resize(count, Fish::default());
     for fish in &mut school.fish {
-        (fish.position, fish.heading) = (Vec3::from_array(rng.random()) * side, Vec3::from_array(rng.random()) - 0.5);
+        (fish.position, fish.heading) =
+            (Vec3::from_array(rng.random()) * side, Vec3::from_array(rng.random()) - 0.5);
     }
     scene
 }
@@ -38,19 +39,27 @@ fn search_with_kiddo(points: &[[f32; 3]], headings: &[Vec3]) -> f32 {
     let mut total = 0;
     for point in points {
         let (mut centre, mut heading) = (Vec3::ZERO, Vec3::ZERO);
-        tree.query(point).within::<SquaredEuclidean<f32>>(RADIUS * RADIUS).unsorted().visit(|found| {
-            centre += Vec3::from(points[found.item as usize]);
-            heading += headings[found.item as usize];
-            total += 1_u64;
-        });
+        tree.query(point).within::<SquaredEuclidean<f32>>(RADIUS * RADIUS).unsorted().visit(
+            |found| {
+                centre += Vec3::from(points[found.item as usize]);
+                heading += headings[found.item as usize];
+                total += 1_u64;
+            },
+        );
         black_box((centre, heading));
     }
     total as f32 / points.len() as f32
 }
 
 fn main() {
-    common::rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
-    println!("| Fish | Neighbours | Ours, ns | kiddo, ns | Speed-up | kiddo on sorted fish, ns | Speed-up |");
+    common::rayon::ThreadPoolBuilder::new()
+        .num_threads(1)
+        .use_current_thread()
+        .build_global()
+        .unwrap();
+    println!(
+        "| Fish | Neighbours | Ours, ns | kiddo, ns | Speed-up | kiddo on sorted fish, ns | Speed-up |"
+    );
     println!("| --: | --: | --: | --: | --: | --: | --: |");
     for count in [50_000, 1_000_000] {
         let mut simulation = Simulation::<BoidsDemo>::new(scene(count), Kernel::Tuned).unwrap();
@@ -63,7 +72,8 @@ fn main() {
                 times[job][turn] = start.elapsed().as_nanos() as f64 / count as f64;
             };
             let fish = simulation.world_mut().query_mut::<(&Position, &Heading)>().into_iter();
-            let mut fish: Vec<_> = fish.map(|(position, heading)| (position.0.to_array(), heading.0)).collect();
+            let mut fish: Vec<_> =
+                fish.map(|(position, heading)| (position.0.to_array(), heading.0)).collect();
             for job in [1, 2] {
                 let (points, headings): (Vec<_>, Vec<_>) = fish.iter().copied().unzip();
                 time(job, &mut || neighbours = search_with_kiddo(&points, &headings));
@@ -77,6 +87,8 @@ fn main() {
             times[TURNS / 2]
         });
         let (against, against_sorted) = (kiddo / ours, sorted / ours);
-        println!("| {count} | {neighbours:.1} | {ours:.0} | {kiddo:.0} | {against:.1}× | {sorted:.0} | {against_sorted:.1}× |");
+        println!(
+            "| {count} | {neighbours:.1} | {ours:.0} | {kiddo:.0} | {against:.1}× | {sorted:.0} | {against_sorted:.1}× |"
+        );
     }
 }

@@ -14,6 +14,14 @@ const COLUMNS_AHEAD: usize = 48;
 /// This many fit in any L2 cache, from which the processor fetches in time by itself.
 const CELLS_IN_CACHE: usize = 6000;
 
+/// Brings a small table into the cache, from which other schools may have pushed it.
+#[inline(always)]
+pub(super) fn ask_for_all<S: Simd>(simd: S, cells: &[Cell]) {
+    if cells.len() <= CELLS_IN_CACHE {
+        cells.iter().for_each(|cell| prefetch(simd, cell));
+    }
+}
+
 /// Takes the batch that is being worked on, with the slots from that batch on.
 #[inline(always)]
 pub(super) fn ask_ahead<S: Simd>(

@@ -9,10 +9,11 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::ahead::ask_ahead;
+use super::bits::{Bits, list_bits};
 use super::cell::{Cell, Key, Share};
 use super::directory::{Directory, Probe};
 use super::survey::close_empty_cells;
-use super::table::{CELLS_PER_TASK, Table, Tables};
+use super::table::{Table, Tables};
 use crate::cells;
 use crate::components::{CellSlot, Heading, Position, SchoolId};
 use crate::scene::Scene;
@@ -31,14 +32,11 @@ pub(crate) fn bin_fish(
 ) {
     let level = simd.level();
     tables.0.resize_with(scene.schools.len(), Table::default);
-    tables.0.par_iter_mut().for_each(|table| {
-        table.fish = 0;
-        let tasks = table.cells.par_chunks_mut(CELLS_PER_TASK);
-        tasks.for_each(|cells| cells.iter_mut().for_each(|cell| *cell = Cell::empty(cell.key)));
-    });
+    tables.0.iter_mut().for_each(|table| table.fish = 0);
     fish.with(|schools| {
         cells::pair_up(schools, &mut tables.0).into_par_iter().for_each(|(mut fish, table)| {
             table.fish = fish.count();
+            table.forget_advice();
             let mut parts = fish.parts(table.fish.div_ceil(1 + table.copies.len()));
             let positions = parts.iter().flatten().map(|run| run.0);
             let size = cells::cell_size(&scene.schools[fish.key().0 as usize], positions);
@@ -50,10 +48,10 @@ pub(crate) fn bin_fish(
                 let bin_run = |run: &mut Run| dispatch!(level, simd => bin_run(simd, run, size, cells, directory));
                 runs.iter_mut().map(bin_run).collect()
             };
-            let pioneers: Vec<Vec<Vec<u32>>> = parts.par_iter_mut().zip(sums).map(bin_part).collect();
+            let pioneers: Vec<Vec<Bits>> = parts.par_iter_mut().zip(sums).map(bin_part).collect();
 
             // When most fish change cell in every step, this keeps the table from doubling.
-            let count: usize = pioneers.iter().flatten().map(Vec::len).sum();
+            let count: usize = pioneers.iter().flatten().map(Bits::count).sum();
             if count > table.vacant.len() + table.fish / 32 {
                 close_empty_cells(table);
             }
@@ -62,6 +60,7 @@ pub(crate) fn bin_fish(
             }
         });
     });
+    tables.0.iter_mut().filter(|table| table.fish == 0).for_each(Table::forget_advice);
 }
 
 /// Returns the rows of the pioneers: the fish that have entered a cell with no slot yet.
@@ -72,11 +71,11 @@ fn bin_run<S: Simd>(
     cell_size: f32,
     cells: &mut [Cell],
     directory: &Directory,
-) -> Vec<u32> {
+) -> Bits {
     let (positions, headings) = (Position::peel_slice(positions), Heading::peel_slice(headings));
     let (mut keys, mut movers, mut probes) =
         ([[0; 3]; BLOCK + LANES], [0; BLOCK + LANES], [Probe::default(); BLOCK]);
-    let mut pioneers = Vec::new();
+    let mut pioneers = Bits::new(slots.len());
     for start in (0..slots.len()).step_by(BLOCK) {
         let block = start..slots.len().min(start + BLOCK);
         let (positions, headings) = (&positions[block.clone()], &headings[block]);
@@ -94,7 +93,7 @@ fn bin_run<S: Simd>(
             cells[slots[row].0 as usize].remove(share);
             slots[row] = directory.search(probe, |slot| cells[slot].key == keys[row]);
             match slots[row].0 {
-                0 => pioneers.push((start + row) as u32),
+                0 => pioneers.set(start + row),
                 slot => cells[slot as usize].add(share),
             }
         }
@@ -164,57 +163,41 @@ fn add_where_last_seen<S: Simd>(
     bytemuck::cast(moved)
 }
 
-/// Lists the places of the set bits, and counts them.
-#[inline(always)]
-fn list_bits(bits: &[u8; BLOCK / LANES], places: &mut [u8; BLOCK + LANES]) -> usize {
-    /// For each byte, the places of its set bits, a byte for each.
-    const PLACES: [u64; 256] = {
-        let (mut table, mut byte) = ([0; 256], 1);
-        while byte < 256 {
-            table[byte] = table[byte & (byte - 1)] << 8 | byte.trailing_zeros() as u64;
-            byte += 1;
-        }
-        table
-    };
-    let mut count = 0;
-    for (index, &byte) in bits.iter().enumerate() {
-        let found = PLACES[usize::from(byte)] + u64::from_le_bytes([(8 * index) as u8; 8]);
-        places[count..count + 8].copy_from_slice(&found.to_le_bytes());
-        count += byte.count_ones() as usize;
-    }
-    count
-}
-
 /// Opening a cell changes the directory, so this part is serial.
 #[inline(always)]
 fn settle_pioneers<S: Simd>(
     simd: S,
     (positions, headings, slots): &mut Run,
-    rows: &[u32],
+    rows: &Bits,
     table: &mut Table,
 ) {
     const TOGETHER: usize = 32;
-    for rows in rows.chunks(TOGETHER) {
-        if !table.directory.has_room_for(TOGETHER) {
-            table.directory.rebuild(simd, &table.cells, TOGETHER);
+    let (mut rows, mut searches) =
+        (rows.places().peekable(), [(0, Key::default(), Probe::default()); TOGETHER]);
+    while rows.peek().is_some() {
+        if !table.directory.has_room_for(TOGETHER, table.fish) {
+            table.directory.rebuild(simd, &table.cells, TOGETHER, table.fish);
         }
-        let mut searches = [(Key::default(), Probe::default(), Vec3::ZERO); TOGETHER];
-        for (&row, search) in rows.iter().zip(&mut searches) {
-            let key =
-                bytemuck::cast(cells::coordinates(positions[row as usize].0, table.cell_size));
-            *search = (key, table.directory.probe(simd, key), headings[row as usize].0);
+        let mut count = 0;
+        for (search, row) in searches.iter_mut().zip(&mut rows) {
+            let key = bytemuck::cast(cells::coordinates(positions[row].0, table.cell_size));
+            prefetch(simd, &headings[row]);
+            (*search, count) = ((row, key, table.directory.probe(simd, key)), count + 1);
         }
-        for slot in table.vacant.iter().rev().take(TOGETHER) {
+        for slot in table.vacant.iter().rev().take(count) {
             prefetch(simd, &table.cells[slot.0 as usize]);
         }
-        for (&row, (key, probe, heading)) in rows.iter().zip(searches) {
-            let mut slot = table.directory.search(probe, |slot| table.cells[slot].key == key);
-            if slot.0 == 0 {
-                slot = table.open(key);
-                table.directory.insert(probe, slot);
+        for &(row, key, probe) in &searches[..count] {
+            slots[row] = table.directory.search(probe, |slot| table.cells[slot].key == key);
+            if slots[row].0 == 0 {
+                slots[row] = table.open(key);
+                table.directory.insert(probe, slots[row]);
             }
-            table.cells[slot.0 as usize].add(Share::new(simd, positions[row as usize].0, heading));
-            slots[row as usize] = slot;
+            table.cells[slots[row].0 as usize].add(Share::new(
+                simd,
+                positions[row].0,
+                headings[row].0,
+            ));
         }
     }
 }

@@ -12,10 +12,12 @@ use crate::components::CellSlot;
 
 const SLOT_BITS: u32 = 26;
 const SLOT_MASK: u32 = (1 << SLOT_BITS) - 1;
-/// Fresh entries fill a third of the table, and it is made again when they fill two thirds.
-const ENTRIES_PER_CELL: usize = 3;
-/// A small table is kept emptier, so that a search seldom has a second entry to try.
-const ROOMY_ENTRIES: usize = 1 << 16;
+/// Fresh entries fill half of the table, and it is made again when they fill three quarters.
+const ENTRIES_PER_CELL: usize = 2;
+/// Where many fish share few cells, the table has up to this many more for each, so that a search
+/// seldom has a second entry to try.
+const SPARE_ENTRIES_PER_CELL: usize = 10;
+const FISH_PER_SPARE_ENTRY: usize = 8;
 const FEWEST_ENTRIES: usize = 64;
 /// Cells whose entries are fetched while one is inserted.
 const LOOK_AHEAD: usize = 16;
@@ -41,8 +43,8 @@ impl Default for Directory {
     }
 }
 
-fn entries_for(cells: usize) -> usize {
-    cells * ENTRIES_PER_CELL + (cells * 3 * ENTRIES_PER_CELL).min(ROOMY_ENTRIES)
+fn entries_for(cells: usize, fish: usize) -> usize {
+    cells * ENTRIES_PER_CELL + (cells * SPARE_ENTRIES_PER_CELL).min(fish / FISH_PER_SPARE_ENTRY)
 }
 
 impl Directory {
@@ -89,14 +91,14 @@ impl Directory {
     }
 
     #[inline(always)]
-    pub(super) fn has_room_for(&self, more: usize) -> bool {
-        entries_for(self.used + more) <= 2 * self.entries.len()
+    pub(super) fn has_room_for(&self, more: usize, fish: usize) -> bool {
+        2 * entries_for(self.used + more, fish) <= 3 * self.entries.len()
     }
 
-    /// Makes the entries afresh, with room for at least as many again and `more`.
+    /// Makes the entries afresh, with room for `more` and then some.
     #[inline(always)]
-    pub(super) fn rebuild<S: Simd>(&mut self, simd: S, cells: &[Cell], more: usize) {
-        let wanted = entries_for(cells.len() + more);
+    pub(super) fn rebuild<S: Simd>(&mut self, simd: S, cells: &[Cell], more: usize, fish: usize) {
+        let wanted = entries_for(cells.len() + more, fish);
         if wanted > self.entries.len() {
             // The old table goes first, so that the two are never held together.
             self.entries = Vec::new();

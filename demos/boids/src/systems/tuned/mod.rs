@@ -12,6 +12,7 @@
 
 mod ahead;
 mod bin;
+mod bits;
 mod cell;
 mod directory;
 mod radius;

@@ -9,7 +9,7 @@ use fearless_simd::{dispatch, f32x8};
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::ahead::ask_ahead;
+use super::ahead::{ask_ahead, ask_for_all};
 use super::cell::{Advice, Cell};
 use super::radius::SortedSchool;
 use super::rule::{Plan, Rule, Surroundings};
@@ -38,6 +38,7 @@ pub(crate) fn steer(
             let (school, cells) = (&scene.schools[index], &tables.0[index].cells);
             let (rule, mut parts) =
                 (Rule::new(&scene, school, clock.dt), fish.parts(FISH_PER_TASK));
+            dispatch!(level, simd => ask_for_all(simd, cells));
             match school.neighbourhood {
                 Neighbourhood::Cell => parts.into_par_iter().flatten_iter().for_each(|run| {
                     dispatch!(level, simd => steer_run(simd, run, cells, &rule));

@@ -6,6 +6,7 @@ use fearless_simd::dispatch;
 use rayon::prelude::*;
 
 use super::Shortlists;
+use super::bits::Bits;
 use super::cell::{Cell, VACANT};
 use super::table::{CELLS_PER_TASK, Table, Tables};
 use crate::components::CellSlot;
@@ -59,8 +60,8 @@ fn gather(table: &mut Table, then: impl Fn(&mut [Cell]) + Sync) {
             .zip(copy.chunks_mut(CELLS_PER_TASK))
             .for_each(|(task, copy)| task.1.push(copy));
     }
-    let gather_task = |(task, (cells, mut copies)): (usize, (&mut [Cell], Vec<&mut [Cell]>))| {
-        let mut emptied = Vec::new();
+    let gather_task = |(cells, mut copies): (&mut [Cell], Vec<&mut [Cell]>)| {
+        let mut emptied = Bits::new(cells.len());
         for (start, cells) in (0..).step_by(SLICE).zip(cells.chunks_mut(SLICE)) {
             for copy in &mut copies {
                 for (cell, twin) in cells.iter_mut().zip(&mut copy[start..]) {
@@ -72,15 +73,18 @@ fn gather(table: &mut Table, then: impl Fn(&mut [Cell]) + Sync) {
                 if (cell.count == 0) & (cell.key != VACANT) {
                     cell.key = VACANT;
                     copies.iter_mut().for_each(|copy| copy[index].key = VACANT);
-                    emptied.push(CellSlot((task * CELLS_PER_TASK + index) as u32));
+                    emptied.set(index);
                 }
             }
             then(cells);
         }
         emptied
     };
-    let emptied: Vec<Vec<CellSlot>> = tasks.into_par_iter().enumerate().map(gather_task).collect();
-    vacant.extend(emptied.into_iter().flatten());
+    let emptied: Vec<Bits> = tasks.into_par_iter().map(gather_task).collect();
+    vacant.reserve(emptied.iter().map(Bits::count).sum());
+    for (first, emptied) in (0..).step_by(CELLS_PER_TASK).zip(emptied) {
+        vacant.extend(emptied.places().map(|index| CellSlot((first + index) as u32)));
+    }
 }
 
 /// Copies take memory and merging, so there are fewer when cells are nearly as many as fish.

@@ -1,6 +1,7 @@
 //! A school's occupied cells, in slots that last as long as a cell has fish.
 
 use glam::Vec3;
+use rayon::prelude::*;
 
 use super::cell::{Cell, Key, VACANT};
 use super::directory::Directory;
@@ -41,6 +42,12 @@ impl Default for Table {
 }
 
 impl Table {
+    /// Leaves each cell with its key and no fish.
+    pub(super) fn forget_advice(&mut self) {
+        let tasks = self.cells.par_chunks_mut(CELLS_PER_TASK);
+        tasks.for_each(|cells| cells.iter_mut().for_each(|cell| *cell = Cell::empty(cell.key)));
+    }
+
     /// Takes a slot for a cell. The caller tells the directory.
     #[inline(always)]
     pub(super) fn open(&mut self, key: Key) -> CellSlot {

@@ -1,0 +1,49 @@
+//! Sets of rows or slots, as a bit for each.
+
+pub(super) struct Bits(Vec<u64>);
+
+impl Bits {
+    pub(super) fn new(count: usize) -> Self {
+        Self(vec![0; count.div_ceil(64)])
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, place: usize) {
+        self.0[place / 64] |= 1 << (place % 64);
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    #[inline(always)]
+    pub(super) fn places(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().enumerate().filter(|(_, word)| **word != 0).flat_map(|(index, &word)| {
+            let rest = std::iter::successors(Some(word), |word| {
+                Some(word & (word - 1)).filter(|&rest| rest != 0)
+            });
+            rest.map(move |rest| 64 * index + rest.trailing_zeros() as usize)
+        })
+    }
+}
+
+/// Lists the places of the set bits, with no branch, and counts them.
+#[inline(always)]
+pub(super) fn list_bits(bits: &[u8; 32], places: &mut [u8; 256 + 8]) -> usize {
+    /// For each byte, the places of its set bits, a byte for each.
+    const PLACES: [u64; 256] = {
+        let (mut table, mut byte) = ([0; 256], 1);
+        while byte < 256 {
+            table[byte] = table[byte & (byte - 1)] << 8 | byte.trailing_zeros() as u64;
+            byte += 1;
+        }
+        table
+    };
+    let mut count = 0;
+    for (index, &byte) in bits.iter().enumerate() {
+        let found = PLACES[usize::from(byte)] + u64::from_le_bytes([(8 * index) as u8; 8]);
+        places[count..count + 8].copy_from_slice(&found.to_le_bytes());
+        count += byte.count_ones() as usize;
+    }
+    count
+}
