@@ -85,6 +85,7 @@ vec3 fogged(vec3 colour, vec3 world) {
 in vec3 position;
 in vec3 normal;
 in vec2 extra;
+in vec2 uv;
 
 uniform sampler2D table_texture;
 
@@ -115,7 +116,13 @@ vec3 emit_backdrop() {
 #define VARYING in
 
 uniform sampler2D shadow_map;
+uniform sampler2D mesh_texture;
 out vec4 pixel;
+
+// The colour of the mesh's texture, if it has one.
+vec3 painted(vec2 uv) {
+    return pow(texture(mesh_texture, uv).rgb, vec3(2.2));
+}
 
 // The share of the sun that reaches a surface.
 float sunlight(vec3 world, vec3 normal) {

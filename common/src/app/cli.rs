@@ -12,6 +12,8 @@ use crate::simd::SimdLevel;
 #[derive(Parser)]
 #[command(version, args_override_self = true)]
 pub(crate) struct Flags {
+    #[arg(value_name = "FILE")]
+    file: Option<PathBuf>,
     /// A RON file, or the name of a built-in scene
     #[arg(long, value_name = "FILE|NAME")]
     pub(crate) scene: Option<PathBuf>,
@@ -85,7 +87,13 @@ impl Flags {
             let flag = flag.value_parser(PathBufValueParser::new().try_map(export_path::<D>));
             D::EXPORT.map_or(flag.clone().hide(true), |kind| flag.help(kind.help()))
         });
-        let matches = command.get_matches();
+        let matches = (command.mut_arg("file", |file| match D::OPENS {
+            Some(about) => file.help(about),
+            None => file
+                .hide(true)
+                .value_parser(|_: &str| Err::<PathBuf, _>("name a scene with --scene")),
+        }))
+        .get_matches();
         Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
     }
 
@@ -99,6 +107,20 @@ impl Flags {
                     Error::new(format!("{error}; the built-in scenes are: {}", names.join(", ")))
                 })?,
             },
+        };
+        let source = match &self.file {
+            None => source,
+            Some(file) => {
+                let path = std::path::absolute(file)
+                    .ok()
+                    .and_then(|path| path.into_os_string().into_string().ok());
+                D::open(
+                    &path.ok_or_else(|| {
+                        Error::new(format!("{}: the path is not Unicode", file.display()))
+                    })?,
+                    source,
+                )
+            }
         };
         let seed = self.seed.map(|seed| ("seed".to_owned(), seed.to_string()));
         Ok(self

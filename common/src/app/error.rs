@@ -43,6 +43,7 @@ impl From<RunError> for Error {
     fn from(error: RunError) -> Self {
         match error.cause.downcast_ref::<Invalid>() {
             Some(fault) => fault.clone().into(),
+            None if error.cause.is::<Self>() => Self::new(error.cause.to_string()),
             None => Self::new(error.to_string()),
         }
     }

@@ -45,11 +45,32 @@ fn extension(path: &Path) -> String {
 pub struct Export {
     output: Output,
     path: PathBuf,
+    /// The run's inputs and outputs.
+    taken: Vec<PathBuf>,
 }
 
 impl Export {
-    pub(super) fn new((output, path): (Output, PathBuf)) -> Self {
-        Self { output, path }
+    pub(super) fn new(output: Output, path: PathBuf, taken: Vec<PathBuf>) -> Self {
+        Self { output, path, taken }
+    }
+
+    /// The file's name, with no folder and no extension.
+    pub fn stem(&self) -> String {
+        self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// A further file in the same folder. It is refused if it cannot be written, or would replace
+    /// one of `inputs` or of the files that the command line and the scene name.
+    pub fn beside(&self, name: &str, inputs: &[PathBuf]) -> Result<Self, Error> {
+        let path = self.path.with_file_name(name);
+        let output = Output::new(&path)?;
+        if self.taken.iter().chain(inputs).any(|other| output.replaces(other)) {
+            let (export, path) = (self.path.display(), path.display());
+            return Err(Error::new(format!(
+                "--export {export} would also replace {path}, which is in use; choose another name"
+            )));
+        }
+        Ok(Self { output, path, taken: self.taken.clone() })
     }
 
     /// The file's extension, in lower case: one of the [`ExportKind`]'s.

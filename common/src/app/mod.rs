@@ -9,6 +9,7 @@ mod export;
 mod input;
 pub(crate) mod output;
 pub(crate) mod pacer;
+pub(crate) mod progress;
 mod report;
 pub(crate) mod run;
 mod simulation;
@@ -21,17 +22,18 @@ use serde::Serialize;
 pub use error::Error;
 pub use export::{Export, ExportKind};
 pub use input::{Control, Input, Ray};
+pub use progress::Progress;
 pub use report::Stats;
 pub use run::main;
 pub use simulation::Simulation;
 
 use crate::ecs::{Resources, ScheduleBuilder};
-use crate::scene::Scene;
+use crate::scene::{Scene, SceneSource};
 
 /// What a program tells the shell about itself.
 ///
 /// Before the schedule is built, the shell inserts these resources: the scene, [`Clock`],
-/// [`Kernel`], [`SimdLevel`](crate::simd::SimdLevel) and [`Canvas`](crate::canvas::Canvas). It
+/// [`Kernel`], [`Progress`], [`SimdLevel`](crate::simd::SimdLevel) and [`Canvas`](crate::canvas::Canvas). It
 /// adds [`Export`] if one is asked for, and sends what the player does as [`Input`] events.
 pub trait Demo: 'static {
     /// The program's name.
@@ -46,12 +48,23 @@ pub trait Demo: 'static {
     const CONTROLS: &'static [Control] = &[];
     /// What `--export` writes. With none, there is no such flag.
     const EXPORT: Option<ExportKind> = None;
+    /// The line of `--help` for a file named with no flag, which goes to [`open`](Self::open). With
+    /// none, the program takes no such file.
+    const OPENS: Option<&'static str> = None;
+    /// If set, a window runs the start-up systems on other threads and shows a progress bar
+    /// meanwhile. The schedule must then have no [main-thread](crate::ecs::main_thread) system.
+    const SLOW_TO_START: bool = false;
 
     /// Its scene file.
     type Scene: Scene;
 
     /// All of its systems.
     fn schedule(kernel: Kernel) -> ScheduleBuilder;
+
+    /// Changes `scene` to show the file at the absolute `path`. `--set` is applied afterwards.
+    fn open(_path: &str, scene: SceneSource) -> SceneSource {
+        scene
+    }
 
     /// Its counts, for the report and the overlay.
     fn stats(world: &World, resources: &Resources) -> Stats;
@@ -86,8 +99,8 @@ impl BuiltInScene {
     }
 
     /// The scene, ready to override and load.
-    pub fn source(&self) -> crate::scene::SceneSource {
-        crate::scene::SceneSource::text(format!("built-in scene `{}`", self.name), self.ron)
+    pub fn source(&self) -> SceneSource {
+        SceneSource::text(format!("built-in scene `{}`", self.name), self.ron)
     }
 }
 

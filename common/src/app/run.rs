@@ -8,7 +8,7 @@ use super::cli::Flags;
 use super::error::Cause;
 use super::output::Output;
 use super::report::Report;
-use super::{Demo, Error, Export, Simulation, trace};
+use super::{Demo, Error, Export, Progress, Simulation, trace};
 use crate::scene::{Scene, SceneSource, to_ron};
 use crate::simd::SimdLevel;
 
@@ -83,21 +83,33 @@ pub(crate) struct Job<D: Demo> {
 }
 
 impl<D: Demo> Job<D> {
-    /// A new simulation at step 0.
-    pub(crate) fn start(&self) -> Result<Simulation<D>, Error> {
+    /// A new simulation, yet to be started.
+    pub(crate) fn assemble(&self) -> Result<Simulation<D>, Error> {
         let (scene, export) = (self.scene.clone(), self.outputs.export.clone());
         let mut simulation = Simulation::assemble(scene, self.flags.kernel, self.simd, export)?;
         if self.outputs.trace.is_some() {
             simulation.schedule.start_trace();
         }
-        simulation.start().map_err(|error| match error.0 {
+        Ok(simulation)
+    }
+
+    /// Prints the notes of a start that went well, or finds the line at fault in one that did not.
+    pub(crate) fn announce(
+        &self,
+        started: Result<Simulation<D>, Error>,
+    ) -> Result<Simulation<D>, Error> {
+        let simulation = started.map_err(|error| match error.0 {
             Cause::Scene(fault) => self.source.blame(fault).into(),
             Cause::Other(_) => error,
-        })
+        })?;
+        simulation.resource::<Progress>().notes().into_iter().for_each(say);
+        Ok(simulation)
     }
 
     fn run_headless(&self) -> Result<(), Error> {
-        let mut simulation = self.start()?;
+        let simulation = self.assemble()?;
+        let progress = simulation.resource::<Progress>().clone();
+        let mut simulation = self.announce(progress.on_terminal(|| simulation.start()))?;
         simulation.step(self.flags.steps.unwrap_or(DEFAULT_HEADLESS_STEPS))?;
         if self.outputs.report.is_none() {
             say(Report::new(&simulation)?.one_line());
@@ -149,12 +161,12 @@ impl Outputs {
             taken.push((flag, path.clone()));
             Ok(Some(output))
         };
-        Ok(Self {
-            report: claim("--report", &flags.report)?,
-            dump: claim("--dump", &flags.dump)?,
-            trace: claim("--trace", &flags.trace)?,
-            screenshot: claim("--screenshot", &flags.screenshot)?,
-            export: claim("--export", &flags.export)?.zip(flags.export.clone()).map(Export::new),
-        })
+        let (report, dump) = (claim("--report", &flags.report)?, claim("--dump", &flags.dump)?);
+        let (trace, screenshot) =
+            (claim("--trace", &flags.trace)?, claim("--screenshot", &flags.screenshot)?);
+        let export = claim("--export", &flags.export)?.zip(flags.export.clone());
+        let taken = taken.into_iter().map(|(_, path)| path).collect();
+        let export = export.map(|(output, path)| Export::new(output, path, taken));
+        Ok(Self { report, dump, trace, export, screenshot })
     }
 }

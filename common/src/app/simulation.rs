@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use hecs::World;
 
 use super::step_times::StepTimes;
-use super::{Clock, Demo, Error, Export, Input, Kernel, Stats, report};
+use super::{Clock, Demo, Error, Export, Input, Kernel, Progress, Stats, report};
 use crate::canvas::Canvas;
 use crate::ecs::{Res, Resources, Schedule, Stage};
 use crate::scene::Scene;
@@ -48,6 +48,7 @@ impl<D: Demo> Simulation<D> {
         resources.insert(scene);
         resources.insert(kernel);
         resources.insert(simd);
+        resources.insert(Progress::default());
         resources.insert(Canvas::default());
         if let Some(export) = export {
             resources.insert(export);

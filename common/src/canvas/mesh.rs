@@ -5,22 +5,32 @@ use std::f32::consts::{PI, TAU};
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 
+use crate::mesh_file::Texture;
+
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Vertex {
     position: Vec3,
     normal: Vec3,
     extra: Vec2,
+    uv: Vec2,
+}
+
+impl From<(Vec3, Vec3, Vec2)> for Vertex {
+    fn from((position, normal, extra): (Vec3, Vec3, Vec2)) -> Self {
+        Self { position, normal, extra, uv: Vec2::ZERO }
+    }
 }
 
 /// Triangles, wound anticlockwise as seen from outside.
 ///
-/// A vertex has a `position`, a `normal`, and an `extra` pair of numbers that means what the
-/// shader wants it to.
+/// A vertex has a `position`, a `normal`, an `extra` pair of numbers that means what the shader
+/// wants it to, and a `uv` in the mesh's texture.
 #[derive(Clone, Debug, Default)]
 pub struct Mesh {
     pub(crate) vertices: Vec<Vertex>,
     pub(crate) indices: Vec<u32>,
+    pub(crate) texture: Option<Texture>,
 }
 
 impl Mesh {
@@ -57,30 +67,37 @@ impl Mesh {
         sphere
     }
 
+    /// Gives it the texture that its shader reads with `painted(uv)`.
+    pub fn set_texture(&mut self, texture: Texture) {
+        self.texture = Some(texture);
+    }
+
     /// Adds a flat convex polygon.
     pub fn add_polygon(&mut self, corners: &[Vec3], extra: Vec2) {
         let Some(&origin) = corners.first() else { return };
         let fan = corners.windows(2).map(|edge| (edge[0] - origin).cross(edge[1] - origin));
         let normal = fan.sum::<Vec3>().normalize_or(Vec3::Y);
         let first = self.vertices.len() as u32;
-        self.vertices.extend(corners.iter().map(|&position| Vertex { position, normal, extra }));
+        self.vertices
+            .extend(corners.iter().map(|&position| Vertex::from((position, normal, extra))));
         let last = self.vertices.len() as u32 - 1;
         self.indices.extend((first + 1..last).flat_map(|corner| [first, corner, corner + 1]));
     }
 
-    /// Adds triangles that share vertices, each given as its position, normal and extra numbers.
+    /// Adds triangles that share vertices, each given as its position, normal and extra numbers, and
+    /// then its texture coordinates.
     ///
     /// # Panics
     ///
     /// If a triangle names a vertex that is not given.
     pub fn add_triangles(
         &mut self,
-        vertices: impl IntoIterator<Item = (Vec3, Vec3, Vec2)>,
+        vertices: impl IntoIterator<Item = ((Vec3, Vec3, Vec2), Vec2)>,
         triangles: &[[u32; 3]],
     ) {
         let first = self.vertices.len();
-        let vertex = |(position, normal, extra)| Vertex { position, normal, extra };
-        self.vertices.extend(vertices.into_iter().map(vertex));
+        self.vertices
+            .extend(vertices.into_iter().map(|(vertex, uv)| Vertex { uv, ..vertex.into() }));
         let (indices, count) = (triangles.as_flattened(), self.vertices.len() - first);
         assert!(indices.iter().all(|&index| (index as usize) < count), "a vertex is missing");
         self.indices.extend(indices.iter().map(|index| first as u32 + index));
@@ -98,8 +115,7 @@ impl Mesh {
         let stride = columns + 1;
         for (row, column) in (0..=rows).flat_map(|row| (0..=columns).map(move |c| (row, c))) {
             let (u, v) = (column as f32 / columns as f32, row as f32 / rows as f32);
-            let (position, normal, extra) = vertex(u, v);
-            self.vertices.push(Vertex { position, normal, extra });
+            self.vertices.push(vertex(u, v).into());
             if row < rows && column < columns {
                 let corner = first + row * stride + column;
                 self.indices.extend([0, 1, stride + 1, 0, stride + 1, stride].map(|n| corner + n));

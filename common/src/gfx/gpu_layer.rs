@@ -2,10 +2,11 @@
 
 use glam::Vec4;
 use macroquad::miniquad::{
-    BufferId, BufferSource, BufferType, BufferUsage, FilterMode, RenderingBackend, TextureAccess,
-    TextureId, TextureParams, TextureSource,
+    BufferId, BufferSource, BufferType, BufferUsage, FilterMode, MipmapFilterMode,
+    RenderingBackend, TextureAccess, TextureId, TextureParams, TextureSource, TextureWrap,
 };
 
+use super::picture::Picture;
 use crate::canvas::Layer;
 
 /// miniquad has no float textures, so each float of the table is one RGBA8 texel, and the shader
@@ -18,6 +19,7 @@ pub(super) struct GpuLayer {
     indices: BufferId,
     instances: BufferId,
     table: TextureId,
+    picture: Option<TextureId>,
 }
 
 impl GpuLayer {
@@ -29,6 +31,11 @@ impl GpuLayer {
             indices: fixed(BufferType::IndexBuffer, BufferSource::slice(indices)),
             instances: instance_buffer(context, 1),
             table: table_texture(context, 1),
+            picture: layer
+                .mesh
+                .texture
+                .as_ref()
+                .map(|texture| picture_texture(context, &Picture::of(texture))),
         }
     }
 
@@ -53,9 +60,10 @@ impl GpuLayer {
         }
     }
 
-    /// With no shadow map, as in the pass that makes it, the table stands in for it.
+    /// The table stands in for a texture that is missing, as the shadow map is in the pass that makes it.
     pub(super) fn bind(&self, context: &mut dyn RenderingBackend, shadow_map: Option<TextureId>) {
-        let textures = [self.table, shadow_map.unwrap_or(self.table)];
+        let textures =
+            [self.table, shadow_map.unwrap_or(self.table), self.picture.unwrap_or(self.table)];
         context.apply_bindings_from_slice(
             &[self.vertices, self.instances],
             self.indices,
@@ -67,7 +75,10 @@ impl GpuLayer {
         for buffer in [self.vertices, self.indices, self.instances] {
             context.delete_buffer(buffer);
         }
-        context.delete_texture(self.table);
+        self.picture
+            .into_iter()
+            .chain([self.table])
+            .for_each(|texture| context.delete_texture(texture));
     }
 }
 
@@ -85,4 +96,19 @@ fn table_texture(context: &mut dyn RenderingBackend, height: u32) -> TextureId {
         ..Default::default()
     };
     context.new_texture(TextureAccess::Static, TextureSource::Empty, params)
+}
+
+fn picture_texture(context: &mut dyn RenderingBackend, picture: &Picture) -> TextureId {
+    let params = TextureParams {
+        width: picture.size[0],
+        height: picture.size[1],
+        wrap: TextureWrap::Repeat,
+        mipmap_filter: MipmapFilterMode::Linear,
+        allocate_mipmaps: true,
+        ..Default::default()
+    };
+    let texture =
+        context.new_texture(TextureAccess::Static, TextureSource::Bytes(&picture.rgba), params);
+    context.texture_generate_mipmaps(texture);
+    texture
 }

@@ -5,11 +5,11 @@ use macroquad::math::{Rect, Vec2};
 use macroquad::shapes::{draw_line, draw_rectangle};
 use macroquad::text::{Font, TextParams, draw_text_ex, load_ttf_font_from_bytes, measure_text};
 use macroquad::time::get_time;
-use macroquad::window::{screen_height, screen_width};
+use macroquad::window::{clear_background, screen_height, screen_width};
 
 use super::controls::key_list;
 use super::plot::Plots;
-use crate::app::{Clock, Control, Demo, Error, Kernel, Simulation, Stats};
+use crate::app::{Clock, Control, Demo, Error, Kernel, Progress, Simulation, Stats};
 use crate::ecs::Stage;
 use crate::simd::SimdLevel;
 
@@ -65,6 +65,22 @@ impl Overlay {
         self.plots();
     }
 
+    /// Fills the window. A task of no known length has a block that runs along the bar.
+    pub(super) fn draw_progress(&self, progress: &Progress) {
+        const BAR: Vec2 = Vec2::new(400.0, 6.0);
+        let Vec2 { x, y } = ((Vec2::new(screen_width(), screen_height()) - BAR) / 2.0).round();
+        let ((task, share), sweep) = (progress.now(), 0.9 * get_time().fract() as f32);
+        let (start, length) = share.map_or((sweep, 0.1), |share| (0.0, share));
+        clear_background(Color { a: 1.0, ..BACKGROUND });
+        draw_text_ex(task, x, y - MARGIN, self.style(LABEL));
+        draw_rectangle(x, y, BAR.x, BAR.y, Color { a: 0.25, ..LABEL });
+        draw_rectangle(x + start * BAR.x, y, length * BAR.x, BAR.y, CURVE);
+    }
+
+    fn style(&self, color: Color) -> TextParams<'_> {
+        TextParams { font: Some(&self.font), font_size: FONT_SIZE, color, ..Default::default() }
+    }
+
     /// In a row from the bottom right corner.
     fn plots(&self) {
         let mut corner = Vec2::new(screen_width(), screen_height() - PLOT_SIZE.y - MARGIN);
@@ -72,13 +88,7 @@ impl Overlay {
             corner.x -= PLOT_SIZE.x + MARGIN;
             let Rect { x, y, w, h } = Rect::new(corner.x, corner.y, PLOT_SIZE.x, PLOT_SIZE.y);
             draw_rectangle(x, y, w, h, BACKGROUND);
-            let style = TextParams {
-                font: Some(&self.font),
-                font_size: FONT_SIZE,
-                color: LABEL,
-                ..Default::default()
-            };
-            draw_text_ex(plot.title(), x + MARGIN, y + LINE_HEIGHT, style);
+            draw_text_ex(plot.title(), x + MARGIN, y + LINE_HEIGHT, self.style(LABEL));
             let (width, height) = (w - 2.0 * MARGIN, h - LINE_HEIGHT - 1.5 * MARGIN);
             let place =
                 |[along, up]: [f32; 2]| (x + MARGIN + along * width, y + h - MARGIN - up * height);
@@ -99,11 +109,9 @@ impl Overlay {
         draw_rectangle(left, MARGIN, width, rows.len() as f32 * LINE_HEIGHT + MARGIN, BACKGROUND);
         for (line, (label, value)) in rows.iter().enumerate() {
             let baseline = MARGIN + (line + 1) as f32 * LINE_HEIGHT + 1.0;
-            let style =
-                |color| TextParams { font, font_size: FONT_SIZE, color, ..Default::default() };
             let value_left = left + width - MARGIN - value.len() as f32 * letter;
-            draw_text_ex(label, left + MARGIN, baseline, style(LABEL));
-            draw_text_ex(value, value_left.round(), baseline, style(VALUE));
+            draw_text_ex(label, left + MARGIN, baseline, self.style(LABEL));
+            draw_text_ex(value, value_left.round(), baseline, self.style(VALUE));
         }
     }
 }

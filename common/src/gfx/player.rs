@@ -1,30 +1,43 @@
 //! The frame loop: input, fixed steps, extraction, drawing.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use glam::Vec2;
-use macroquad::input::{is_quit_requested, prevent_quit};
+use macroquad::input::{KeyCode, is_key_pressed, is_quit_requested, prevent_quit};
 use macroquad::window::{next_frame, screen_height, screen_width};
 
 use super::capture::write_screenshot;
 use super::controls::{Action, Controls};
+use super::loading::Loading;
 use super::overlay::Overlay;
 use super::renderer::Renderer;
 use crate::app::pacer::Pacer;
+use crate::app::progress::PATIENCE;
 use crate::app::run::Job;
 use crate::app::{Clock, Demo, Error, Simulation};
 use crate::canvas::Canvas;
 use crate::canvas::camera::Camera;
 
-pub(super) async fn play<D: Demo>(job: Job<D>, simulation: Simulation<D>) -> Result<(), Error> {
+pub(super) async fn play<D: Demo>(
+    job: Job<D>,
+    loading: Loading<D>,
+    ready: Option<Simulation<D>>,
+) -> Result<(), Error> {
     prevent_quit();
+    let overlay = Overlay::new(D::CONTROLS, !job.flags.no_overlay)?;
+    let simulation = match ready {
+        Some(simulation) => simulation,
+        None => show_progress(&job, loading, &overlay)
+            .await?
+            .ok_or_else(|| Error::new("the window was closed before the scene was ready"))?,
+    };
     let mut controls = Controls::new(D::CONTROLS);
     let mut player = Player {
         simulation,
         pacer: Pacer::new(D::STEPS_PER_SECOND),
         camera: Camera::default(),
         renderer: Renderer::new(),
-        overlay: Overlay::new(D::CONTROLS, !job.flags.no_overlay)?,
+        overlay,
         paused: false,
         closing: false,
         job,
@@ -37,7 +50,7 @@ pub(super) async fn play<D: Demo>(job: Job<D>, simulation: Simulation<D>) -> Res
         let view =
             player.camera.view(&player.simulation.resource::<Canvas>().framing, window_size());
         for action in controls.poll(&view) {
-            player.act(action)?;
+            player.act(action).await?;
         }
         let elapsed = std::mem::replace(&mut last_frame, Instant::now()).elapsed();
         player.advance(elapsed.as_secs_f64())?;
@@ -49,6 +62,26 @@ pub(super) async fn play<D: Demo>(job: Job<D>, simulation: Simulation<D>) -> Res
             return player.job.finish(&mut player.simulation).and(screenshot);
         }
         next_frame().await;
+    }
+}
+
+/// Draws the bar until the simulation is ready, or gives nothing if the player quits first.
+async fn show_progress<D: Demo>(
+    job: &Job<D>,
+    loading: Loading<D>,
+    overlay: &Overlay,
+) -> Result<Option<Simulation<D>>, Error> {
+    // A slow frame rate leaves the processor to the work.
+    const FRAME: Duration = Duration::from_millis(50);
+    loop {
+        overlay.draw_progress(&loading.progress);
+        next_frame().await;
+        if is_quit_requested() || is_key_pressed(KeyCode::Escape) {
+            return Ok(None);
+        }
+        if let Some(simulation) = loading.wait(job, FRAME)? {
+            return Ok(Some(simulation));
+        }
     }
 }
 
@@ -68,7 +101,7 @@ struct Player<D: Demo> {
 }
 
 impl<D: Demo> Player<D> {
-    fn act(&mut self, action: Action) -> Result<(), Error> {
+    async fn act(&mut self, action: Action) -> Result<(), Error> {
         match action {
             Action::TogglePause => self.paused = !self.paused,
             Action::SingleStep => {
@@ -76,8 +109,16 @@ impl<D: Demo> Player<D> {
                 self.simulation.step(u64::from(!self.has_run_its_steps()))?;
             }
             Action::Restart => {
-                self.simulation = self.job.start()?;
-                self.renderer.forget_layers();
+                let loading = Loading::begin(&self.job)?;
+                let restarted = match loading.wait(&self.job, PATIENCE)? {
+                    None => show_progress(&self.job, loading, &self.overlay).await?,
+                    ready => ready,
+                };
+                self.closing |= restarted.is_none();
+                if let Some(simulation) = restarted {
+                    self.simulation = simulation;
+                    self.renderer.forget_layers();
+                }
             }
             Action::ToggleOverlay => self.overlay.visible = !self.overlay.visible,
             Action::Quit => self.closing = true,

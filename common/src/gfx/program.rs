@@ -58,7 +58,11 @@ pub(super) fn compile(
     };
     let meta = ShaderMeta {
         uniforms: uniform_layout(),
-        images: vec!["table_texture".to_owned(), "shadow_map".to_owned()],
+        images: vec![
+            "table_texture".to_owned(),
+            "shadow_map".to_owned(),
+            "mesh_texture".to_owned(),
+        ],
     };
     let shader = context
         .new_shader(ShaderSource::Glsl { vertex: &source("VERTEX"), fragment: &fragment }, meta)
@@ -73,6 +77,7 @@ pub(super) fn compile(
         VertexAttribute::new("position", VertexFormat::Float3),
         VertexAttribute::new("normal", VertexFormat::Float3),
         VertexAttribute::new("extra", VertexFormat::Float2),
+        VertexAttribute::new("uv", VertexFormat::Float2),
     ];
     let per_instance = |&name| VertexAttribute::with_buffer(name, VertexFormat::Float4, 1);
     attributes.extend(material.attributes.iter().map(per_instance));

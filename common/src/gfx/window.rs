@@ -8,7 +8,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use macroquad::miniquad::conf::{Conf, LinuxBackend, Platform};
 
+use super::loading::Loading;
 use super::player;
+use crate::app::progress::PATIENCE;
 use crate::app::run::Job;
 use crate::app::{Demo, Error};
 use crate::ecs::error::panic_message;
@@ -31,7 +33,9 @@ pub(crate) fn run<D: Demo>(job: Job<D>) -> Result<(), Error> {
         platform: Platform { linux_backend, ..Platform::default() },
         ..Conf::default()
     };
-    let simulation = job.start()?;
+    // Most faults show at once, and are then told with no window flashing by.
+    let loading = Loading::begin(&job)?;
+    let ready = loading.wait(&job, PATIENCE)?;
 
     // miniquad panics when it cannot reach the display or get a GL context. Until the window is
     // open, a panic is therefore an ordinary failure, and is caught and not printed.
@@ -51,7 +55,7 @@ pub(crate) fn run<D: Demo>(job: Job<D>) -> Result<(), Error> {
         async move {
             opened.store(true, Ordering::Relaxed);
             // Files are written in here, since on macOS the event loop never returns.
-            let result = player::play(job, simulation).await;
+            let result = player::play(job, loading, ready).await;
             outcome.replace(Some(result));
         }
     };

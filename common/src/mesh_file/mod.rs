@@ -1,4 +1,4 @@
-//! The geometry in OBJ, glTF, GLB and STL files, and the movement of a glTF node.
+//! The meshes in OBJ, glTF, GLB and STL files, and the movement of a glTF node.
 //!
 //! ```
 //! use common::mesh_file::MeshFile;
@@ -12,17 +12,20 @@
 //! ```
 
 mod gltf;
+mod material;
+mod mtl;
 mod obj;
 mod stl;
 mod triangulate;
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use glam::DVec3;
+use glam::{DVec3, Vec2, Vec3};
 
 use crate::input_file;
 pub use gltf::animation::NodeAnimation;
+pub use material::{Map, MeshMaterial, Texture};
 
 const MAX_FILE_SIZE: u64 = 1 << 30;
 /// The most vertices, and the most corners of faces and lines.
@@ -49,6 +52,39 @@ pub struct MeshFile {
     corners: Vec<u32>,
     face_ends: Vec<usize>,
     lines: Vec<[u32; 2]>,
+    uvs: Vec<Vec2>,
+    normals: Vec<Vec3>,
+    /// By corner, as far as the last that has either: an index into `uvs` and one into `normals`.
+    corner_paint: Vec<[u32; 2]>,
+    materials: Vec<MeshMaterial>,
+    /// The first face of each run that has one material.
+    material_runs: Vec<(usize, Option<usize>)>,
+    warnings: Vec<String>,
+    companions: Vec<PathBuf>,
+}
+
+/// A triangle of one of a file's faces.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Triangle {
+    /// Indices of positions.
+    pub vertices: [u32; 3],
+    /// Unit vectors, if the file has one for each corner.
+    pub normals: Option<[Vec3; 3]>,
+    /// Texture coordinates as in glTF, with v running down the picture.
+    pub uvs: Option<[Vec2; 3]>,
+    /// An index of a material.
+    pub material: Option<usize>,
+}
+
+/// The index of a normal or texture coordinate that a corner does not have.
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+struct Corner {
+    vertex: u32,
+    uv: u32,
+    normal: u32,
 }
 
 /// A place and a cause, to which the caller adds the file's name.
@@ -64,14 +100,14 @@ impl MeshFile {
         Self::from_bytes(path, &bytes)
     }
 
-    /// Parses `bytes` as the file at `path`. A glTF's separate buffers are read from beside it.
+    /// Parses `bytes` as the file at `path`. The files that it names are read from beside it.
     pub fn from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, MeshError> {
         let path = path.as_ref();
-        let mut mesh = Self::default();
+        let (mut mesh, folder) = (Self::default(), path.parent().unwrap_or(path));
         let parsed = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("obj") => obj::parse(&input_file::decode(bytes), &mut mesh),
+            Some("obj") => obj::parse(&input_file::decode(bytes), folder, &mut mesh),
             Some("stl") => stl::parse(bytes, &mut mesh),
-            Some("gltf" | "glb") => gltf::parse(bytes, path.parent().unwrap_or(path), &mut mesh),
+            Some("gltf" | "glb") => gltf::parse(bytes, folder, &mut mesh),
             _ => Err("the name must end in .obj, .gltf, .glb or .stl".to_owned()),
         };
         let is_empty = mesh.face_ends.is_empty() && mesh.lines.is_empty();
@@ -92,17 +128,60 @@ impl MeshFile {
         starts.zip(&self.face_ends).map(|(start, &end)| &self.corners[start..end])
     }
 
-    /// The polygons cut into triangles, concave ones too. Each comes with the number of its face.
-    pub fn triangles(&self) -> impl Iterator<Item = (usize, [u32; 3])> {
-        self.faces().enumerate().flat_map(|(number, face)| {
-            let corners = triangulate::polygon(face, &self.positions);
-            corners.into_iter().map(move |corners| (number, corners.map(|corner| face[corner])))
+    /// The polygons cut into triangles, concave ones too.
+    pub fn triangles(&self) -> impl Iterator<Item = Triangle> {
+        self.faces().zip(&self.face_ends).enumerate().flat_map(move |(number, (face, end))| {
+            let runs =
+                &self.material_runs[..self.material_runs.partition_point(|run| run.0 <= number)];
+            triangulate::polygon(face, &self.positions).into_iter().map(move |places| {
+                let [a, b, c] = places.map(|place| self.paint_of(end - face.len() + place));
+                Triangle {
+                    vertices: places.map(|place| face[place]),
+                    uvs: (|| Some([a.0?, b.0?, c.0?]))(),
+                    normals: (|| Some([a.1?, b.1?, c.1?]))(),
+                    material: runs.last().and_then(|run| run.1),
+                }
+            })
         })
+    }
+
+    /// The materials that its faces name.
+    pub fn materials(&self) -> &[MeshMaterial] {
+        &self.materials
+    }
+
+    /// What could not be read but can be done without, such as a missing texture.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The other files that were read: buffers, material libraries and textures.
+    pub fn companions(&self) -> &[PathBuf] {
+        &self.companions
     }
 
     /// The line segments.
     pub fn lines(&self) -> &[[u32; 2]] {
         &self.lines
+    }
+
+    fn paint_of(&self, corner: usize) -> (Option<Vec2>, Option<Vec3>) {
+        let [uv, normal] =
+            self.corner_paint.get(corner).unwrap_or(&[NONE; 2]).map(|index| index as usize);
+        let uv =
+            self.uvs.get(uv).copied().filter(|uv| uv.abs().max_element() < 1e9 && uv.is_finite());
+        (uv, self.normals.get(normal).and_then(|normal| normal.try_normalize()))
+    }
+
+    fn read_companion(&mut self, path: &Path) -> Parsed<Vec<u8>> {
+        self.companions.push(path.to_owned());
+        input_file::read(path, MAX_FILE_SIZE)
+            .map_err(|error| format!("cannot read {}: {error}", path.display()))
+    }
+
+    /// Applies to the faces that are added next.
+    fn use_material(&mut self, material: Option<usize>) {
+        self.material_runs.push((self.face_ends.len(), material));
     }
 
     fn add_vertex(&mut self, position: DVec3) -> Parsed<u32> {
@@ -114,10 +193,19 @@ impl MeshFile {
     }
 
     /// Some programs write a line as a face with two corners.
-    fn add_face(&mut self, corners: &[u32]) -> Parsed {
+    fn add_painted_face(&mut self, corners: &[Corner]) -> Parsed {
+        let vertices = corners.iter().map(|corner| corner.vertex);
         if corners.len() < 3 {
-            return self.add_polyline(corners);
+            return self.add_polyline(&vertices.collect::<Vec<_>>());
         }
+        if corners.iter().any(|corner| corner.uv != NONE || corner.normal != NONE) {
+            self.corner_paint.resize(self.corners.len(), [NONE; 2]);
+            self.corner_paint.extend(corners.iter().map(|corner| [corner.uv, corner.normal]));
+        }
+        self.add_face(vertices)
+    }
+
+    fn add_face(&mut self, corners: impl IntoIterator<Item = u32>) -> Parsed {
         self.corners.extend(corners);
         self.face_ends.push(self.corners.len());
         self.check_size()

@@ -1,57 +1,116 @@
-//! Wavefront OBJ: `v`, `f` and `l` statements. All others are passed over.
+//! Wavefront OBJ: vertices, faces, lines and materials. All other statements are passed over.
 //!
 //! tobj would do, but its errors have no line number and it reads a polyline as a polygon.
 
-use super::{MeshFile, Parsed, parse_position};
+use std::collections::HashMap;
+use std::path::Path;
 
-pub(super) fn parse(text: &str, mesh: &mut MeshFile) -> Parsed {
+use glam::{Vec2, Vec3};
+
+use super::{Corner, MeshFile, MeshMaterial, NONE, Parsed, mtl, parse_position};
+
+const MOST_LIBRARIES: usize = 100;
+
+struct Reader<'a> {
+    mesh: &'a mut MeshFile,
+    libraries: Vec<String>,
+    materials: HashMap<String, usize>,
+    corners: Vec<Corner>,
+}
+
+pub(super) fn parse(text: &str, folder: &Path, mesh: &mut MeshFile) -> Parsed {
+    let mut reader =
+        Reader { mesh, libraries: Vec::new(), materials: HashMap::new(), corners: Vec::new() };
     let mut statement = String::new();
     // A face may name a vertex that comes later, so the highest index is checked at the end.
     let mut highest = None;
     for (line, number) in text.lines().chain([""]).zip(1_usize..) {
-        let line = line.split('#').next().unwrap_or_default().trim_end();
-        // A name may end in a backslash without meaning to continue.
-        let may_continue = !statement.is_empty() || line.trim_start().starts_with(['v', 'f', 'l']);
-        if let Some(start) = line.strip_suffix('\\').filter(|_| may_continue) {
+        // A name may have a `#` in it, or end in a backslash without meaning to continue.
+        let is_geometry = !statement.is_empty() || line.trim_start().starts_with(['v', 'f', 'l']);
+        let line = line.split('#').next().filter(|_| is_geometry).unwrap_or(line).trim_end();
+        if let Some(start) = line.strip_suffix('\\').filter(|_| is_geometry) {
             statement.extend([start, " "]);
             continue;
         }
         statement.push_str(line);
-        let used =
-            parse_statement(&statement, mesh).map_err(|cause| format!("line {number}: {cause}"))?;
+        let used = reader
+            .statement(statement.trim_start())
+            .map_err(|cause| format!("line {number}: {cause}"))?;
         highest = highest.max(used.map(|index| (index, std::cmp::Reverse(number))));
         statement.clear();
     }
-    match (highest, mesh.positions.len()) {
-        (Some((index, line)), count) if index as usize >= count => {
-            Err(format!("line {}: there is no vertex {}; the file has {count}", line.0, index + 1))
+    let Reader { mesh, libraries, .. } = reader;
+    if let Some((index, line)) =
+        highest.filter(|(index, _)| *index as usize >= mesh.positions.len())
+    {
+        let count = mesh.positions.len();
+        return Err(format!(
+            "line {}: there is no vertex {}; the file has {count}",
+            line.0,
+            index + 1
+        ));
+    }
+    libraries.iter().for_each(|names| mtl::read(names, folder, mesh));
+    Ok(())
+}
+
+impl Reader<'_> {
+    /// Returns the highest index of a vertex that it uses.
+    fn statement(&mut self, statement: &str) -> Parsed<Option<u32>> {
+        let (mesh, mut words) = (&mut *self.mesh, statement.split_whitespace());
+        let keyword = words.next().unwrap_or_default();
+        let rest = statement[keyword.len()..].trim();
+        // A normal or a texture coordinate that cannot be read counts as missing.
+        let mut number =
+            |absent: f32| words.next().map_or(absent, |word| word.parse().unwrap_or(f32::NAN));
+        match keyword {
+            "vn" => mesh.normals.push(Vec3::new(number(0.0), number(0.0), number(0.0))),
+            "vt" => mesh.uvs.push(Vec2::new(number(0.0), 1.0 - number(0.0))),
+            "v" => _ = mesh.add_vertex(parse_position(words)?)?,
+            "mtllib"
+                if self.libraries.len() < MOST_LIBRARIES
+                    && !self.libraries.iter().any(|known| known == rest) =>
+            {
+                self.libraries.push(rest.to_owned());
+            }
+            "usemtl" => {
+                let index = *self.materials.entry(rest.to_owned()).or_insert_with(|| {
+                    mesh.materials.push(MeshMaterial::plain(rest, mtl::DEFAULT_COLOUR));
+                    mesh.materials.len() - 1
+                });
+                mesh.use_material(Some(index));
+            }
+            "f" | "l" => {
+                self.corners.clear();
+                for word in words {
+                    self.corners.push(corner(word, mesh)?);
+                }
+                let vertices = self.corners.iter().map(|corner| corner.vertex);
+                match keyword {
+                    "f" => mesh.add_painted_face(&self.corners)?,
+                    _ => mesh.add_polyline(&vertices.clone().collect::<Vec<_>>())?,
+                }
+                return Ok(vertices.max());
+            }
+            _ => {}
         }
-        _ => Ok(()),
+        Ok(None)
     }
 }
 
-/// Returns the highest index that it uses.
-fn parse_statement(statement: &str, mesh: &mut MeshFile) -> Parsed<Option<u32>> {
-    let mut words = statement.split_whitespace();
-    match words.next() {
-        Some("v") => mesh.add_vertex(parse_position(words)?).map(|_| None),
-        Some(kind @ ("f" | "l")) => {
-            let corners = words
-                .map(|word| index(word, mesh.positions.len()))
-                .collect::<Parsed<Vec<u32>>>()?;
-            if kind == "f" { mesh.add_face(&corners) } else { mesh.add_polyline(&corners) }?;
-            Ok(corners.into_iter().max())
-        }
-        _ => Ok(None),
-    }
-}
-
-/// Indices count from 1, or back from the latest vertex. Texture and normal indices are dropped.
-fn index(word: &str, vertices_so_far: usize) -> Parsed<u32> {
-    let written = word.split('/').next().and_then(|first| first.parse::<i32>().ok());
-    let index = match written.ok_or_else(|| format!("`{word:.40}` is not the index of a vertex"))? {
-        back @ ..0 => vertices_so_far as i64 + i64::from(back),
-        forward => i64::from(forward) - 1,
+/// Indices count from 1, or back from the latest of their kind.
+fn corner(word: &str, mesh: &MeshFile) -> Parsed<Corner> {
+    let mut parts = word.split('/').map(|part| part.parse::<i32>().ok());
+    let mut index = |so_far: usize| {
+        parts.next()?.map(|written| {
+            u32::try_from(i64::from(written) + if written < 0 { so_far as i64 } else { -1 }).ok()
+        })
     };
-    u32::try_from(index).map_err(|_| format!("there is no vertex {word:.40}; they count from 1"))
+    let vertex = index(mesh.positions.len())
+        .ok_or_else(|| format!("`{word:.40}` is not the index of a vertex"))?;
+    let vertex =
+        vertex.ok_or_else(|| format!("there is no vertex {word:.40}; they count from 1"))?;
+    let [uv, normal] =
+        [mesh.uvs.len(), mesh.normals.len()].map(|so_far| index(so_far).flatten().unwrap_or(NONE));
+    Ok(Corner { vertex, uv, normal })
 }

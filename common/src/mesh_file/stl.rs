@@ -44,7 +44,7 @@ fn parse_binary(triangles: &[[u8; TRIANGLE_SIZE]], mesh: &mut MeshFile) -> Parse
                 mesh.add_vertex(corner(2))?,
                 mesh.add_vertex(corner(3))?,
             ];
-            mesh.add_face(&corners)
+            mesh.add_face(corners)
         };
         add().map_err(|cause| format!("triangle {number}: {cause}"))?;
     }
@@ -61,7 +61,7 @@ fn parse_text(text: &str, mesh: &mut MeshFile) -> Parsed {
                 .and_then(|at| mesh.add_vertex(at))
                 .map(|new| corners.push(new)),
             "endloop" if corners.len() < 3 => Err("a facet needs three vertices".to_owned()),
-            "endloop" => mesh.add_face(&std::mem::take(&mut corners)),
+            "endloop" => mesh.add_face(corners.drain(..)),
             _ => Ok(()),
         };
         parsed.map_err(|cause| format!("line {number}: {cause}"))?;

@@ -26,6 +26,8 @@ impl std::error::Error for SceneError {}
 struct Override {
     path: String,
     value: String,
+    /// Whether the user wrote it, and so would know it in a message.
+    is_written: bool,
 }
 
 /// A scene's text and the overrides to apply to it.
@@ -57,7 +59,14 @@ impl SceneSource {
     /// apply in the order given.
     #[must_use]
     pub fn set(mut self, path: impl Into<String>, value: impl Into<String>) -> Self {
-        self.overrides.push(Override { path: path.into(), value: value.into() });
+        self.overrides.push(Override { path: path.into(), value: value.into(), is_written: true });
+        self
+    }
+
+    /// The same, for a value that the program has chosen. Messages do not quote it.
+    #[must_use]
+    pub fn imply(mut self, path: impl Into<String>, value: impl Into<String>) -> Self {
+        self.overrides.push(Override { path: path.into(), value: value.into(), is_written: false });
         self
     }
 
@@ -128,6 +137,9 @@ impl Override {
 
     fn blame(&self, fault: &Invalid) -> SceneError {
         const SHOWN: usize = 60;
+        if !self.is_written {
+            return SceneError(fault.cause.clone());
+        }
         let value: String = self.value.chars().take(SHOWN).collect();
         let cut = if value.len() < self.value.len() { "..." } else { "" };
         SceneError(format!("--set {}={value}{cut}: {fault}", self.path))

@@ -5,13 +5,13 @@
 use glam::{DMat3, DVec3, Quat, Vec3};
 use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
 
-use crate::voronoi::{Polyhedron, Section};
+use crate::cutter::Section;
 
-/// A piece of the wall. Chunks and joints refer to each other by number, their order of creation.
+/// A piece of the wall. Its entity also has the cutter's `Piece`, which is its shape. Chunks and joints refer to each other by number, their order of creation.
 #[derive(Clone, Copy)]
 pub(crate) struct Chunk {
     pub(crate) number: usize,
-    pub(crate) site: Vec3,
+    pub(crate) site: DVec3,
     pub(crate) volume: f64,
     pub(crate) mass: f64,
     /// The centre of mass.
@@ -19,9 +19,6 @@ pub(crate) struct Chunk {
     pub(crate) inertia: DMat3,
     pub(crate) anchor: bool,
 }
-
-/// A chunk's shape.
-pub(crate) struct Hull(pub(crate) Polyhedron);
 
 /// The face that two chunks share.
 #[derive(Clone, Copy)]

@@ -4,17 +4,20 @@
 //! literal model, and `systems/tuned` carries weight and impacts through the joints.
 
 mod components;
+pub mod cutter;
+mod export;
 mod graph;
 mod physics;
 mod report;
 pub mod scene;
 mod strength;
+mod subject;
 mod systems;
 mod view;
-mod voronoi;
 
-use common::app::{BuiltInScene, Control, Demo, Kernel, Stats};
+use common::app::{BuiltInScene, Control, Demo, Error, Export, ExportKind, Kernel, Stats};
 use common::ecs::{IntoSystem, Resources, Schedule, ScheduleBuilder};
+use common::scene::SceneSource;
 use hecs::World;
 
 use graph::{Islands, JointGraph};
@@ -28,16 +31,33 @@ impl Demo for WallDemo {
     const NAME: &'static str = "wall_fracture";
     const ABOUT: &'static str = env!("CARGO_PKG_DESCRIPTION");
     const STEPS_PER_SECOND: u32 = 60;
-    const SCENES: &'static [BuiltInScene] = &[BuiltInScene::new(
-        "wall",
-        "a concrete wall of 450 chunks, and one shot",
-        include_str!("../../../assets/scenes/wall_fracture/wall.ron"),
-    )];
+    const SCENES: &'static [BuiltInScene] = &[
+        BuiltInScene::new(
+            "wall",
+            "a concrete wall of 450 chunks, and one shot",
+            include_str!("../../../assets/scenes/wall_fracture/wall.ron"),
+        ),
+        BuiltInScene::new(
+            "glass",
+            "a pane that shatters into radial shards",
+            include_str!("../../../assets/scenes/wall_fracture/glass.ron"),
+        ),
+        BuiltInScene::new(
+            "urn",
+            "a hollow, fluted urn, cut from a mesh",
+            include_str!("../../../assets/scenes/wall_fracture/urn.ron"),
+        ),
+    ];
     const CONTROLS: &'static [Control] = &[
         Control::Click("shoot"),
         Control::Hold("laser"),
         Control::Key(view::ISLAND_KEY, "island colours"),
     ];
+    const EXPORT: Option<ExportKind> =
+        Some(ExportKind::new("Write the chunks, as they lie at the start", &["glb", "obj"]));
+    const OPENS: Option<&'static str> =
+        Some("An OBJ, glTF, GLB or STL mesh to cut, fitted to a height of 4 m");
+    const SLOW_TO_START: bool = true;
 
     type Scene = scene::Scene;
 
@@ -47,8 +67,12 @@ impl Demo for WallDemo {
             .resource(JointGraph::default())
             .resource(Islands::default())
             .resource(weapons::Laser::default())
+            .resource(subject::Subject::default())
+            .resource(export::Recording::default())
+            .startup(subject::load_subject)
+            .startup(export::check_paths.while_resource::<Export>())
             .startup(motion::lay_ground)
-            .startup(cut::cut_wall)
+            .startup(cut::cut_subject)
             .barrier()
             .startup(support::link_chunks)
             .fixed(weapons::fire_balls)
@@ -75,10 +99,21 @@ impl Demo for WallDemo {
                 .fixed(tuned::split_bodies),
         }
         .fixed(motion::follow_bodies)
+        .fixed(export::record_poses.while_resource::<Export>())
         .fixed(weapons::retire_balls.run_if(weapons::too_many_balls))
-        .frame(view::frame_the_wall)
+        .frame(view::frame_the_subject)
         .frame(view::extract_chunks)
         .frame(view::extract_weapons)
+    }
+
+    fn open(path: &str, scene: SceneSource) -> SceneSource {
+        scene
+            .imply("shape", format!("Mesh(path: {path:?}, height: 4, max_size: 12)"))
+            .imply("shots", "[]")
+    }
+
+    fn export(world: &World, resources: &Resources, to: &Export) -> Result<(), Error> {
+        export::write(world, resources, to)
     }
 
     fn stats(world: &World, resources: &Resources) -> Stats {

@@ -1,9 +1,15 @@
 //! The rapier world. It moves bodies and resolves contacts; what breaks is decided elsewhere.
 
-use glam::Vec3;
-use rapier3d::prelude::{Collider, ColliderBuilder, MassProperties, PhysicsWorld};
+use common::app::Progress;
+use glam::{DVec3, Vec3};
+use rapier3d::parry::query::intersection_test;
+use rapier3d::prelude::{
+    Collider, ColliderBuilder, MassProperties, PhysicsWorld, Pose, SharedShape,
+};
+use rayon::prelude::*;
 
-use crate::components::{Chunk, Hull};
+use crate::components::Chunk;
+use crate::cutter::{Piece, convex_parts};
 
 /// Downwards, in metres a second each second.
 pub(crate) const GRAVITY: f64 = 9.81;
@@ -11,25 +17,103 @@ pub(crate) const FRICTION: f32 = 0.6;
 /// Colliders are a little smaller than their chunks, so that a loose one does not start out
 /// pressed against its neighbours.
 const SHRINK: f64 = 0.015;
-/// But no corner moves further than this, in metres, so that the smallest ball fits no gap.
+/// But no corner moves further than this, in rapier's metres, so that the smallest ball fits no gap.
 const MOST_SHRINK: f64 = 0.0045;
+/// Parts of two chunks that overlap are made this much smaller, up to so many times.
+const RETREAT: f64 = 0.9;
+const MOST_RETREATS: usize = 30;
 
 pub(crate) type Physics = PhysicsWorld;
 
-/// A chunk's collider, with its origin at the centre of mass and the chunk's exact mass.
-pub(crate) fn chunk_collider(chunk: &Chunk, hull: &Hull) -> ColliderBuilder {
-    let arms = || hull.0.corners.iter().map(|&corner| corner - chunk.centre);
-    let scale = 1.0 - arms().map(|arm| MOST_SHRINK / arm.length()).fold(SHRINK, f64::min);
-    let corners: Vec<Vec3> = arms().map(|arm| (arm * scale).as_vec3()).collect();
-    // A sliver can be too flat for a hull in f32.
-    let ball = || ColliderBuilder::ball(0.25 * libm::cbrt(chunk.volume) as f32);
+/// One convex part of a collider.
+struct Hull {
+    /// From the chunk's centre of mass.
+    corners: Vec<DVec3>,
+    /// A sliver can be too flat for a hull in `f32`.
+    shape: Option<SharedShape>,
+}
+
+impl Hull {
+    /// The hull of `corners`, drawn in towards their mean by the factor that `scale` gives for its radius.
+    fn new(mut corners: Vec<DVec3>, scale: impl Fn(f64) -> f64) -> Self {
+        let middle = corners.iter().sum::<DVec3>() / corners.len() as f64;
+        let scale = scale(corners.iter().map(|corner| corner.distance(middle)).fold(0.0, f64::max));
+        corners.iter_mut().for_each(|corner| *corner = middle + (*corner - middle) * scale);
+        let points: Vec<Vec3> = corners.iter().map(|corner| corner.as_vec3()).collect();
+        Self { corners, shape: SharedShape::convex_hull(&points) }
+    }
+}
+
+/// Each chunk's collider, with its origin at the centre of mass and the chunk's exact mass.
+pub(crate) fn chunk_colliders(
+    chunks: &[Chunk],
+    pieces: &[Piece],
+    length_unit: f32,
+    progress: &Progress,
+) -> Vec<Collider> {
+    progress.begin("fitting colliders", pieces.len());
+    let shrunk = |radius: f64| 1.0 - SHRINK.min(MOST_SHRINK * f64::from(length_unit) / radius);
+    let hulls_of = |piece: &Piece| {
+        let arms =
+            |part: Vec<DVec3>| part.into_iter().map(|corner| corner - piece.centre).collect();
+        convex_parts(piece).into_iter().map(|part| Hull::new(arms(part), shrunk)).collect()
+    };
+    let of_one_cell = |pieces: &[Piece]| {
+        let mut hulls: Vec<Vec<Hull>> = pieces.iter().map(hulls_of).collect();
+        part_overlapping_hulls(&mut hulls, pieces);
+        progress.advance(pieces.len());
+        hulls
+            .into_iter()
+            .map(|hulls| hulls.into_iter().filter_map(|hull| hull.shape).collect::<Vec<_>>())
+    };
+    let shapes: Vec<Vec<SharedShape>> =
+        pieces.par_chunk_by(|a, b| a.site == b.site).flat_map_iter(of_one_cell).collect();
+    (chunks, shapes).into_par_iter().map(|(chunk, shapes)| collider(chunk, shapes)).collect()
+}
+
+/// Chunks of one cell may be hooked round each other, and would spring apart if their hulls met.
+fn part_overlapping_hulls(hulls: &mut [Vec<Hull>], pieces: &[Piece]) {
+    let poses: Vec<Pose> = pieces
+        .iter()
+        .map(|piece| Pose::from_translation((piece.centre - pieces[0].centre).as_vec3()))
+        .collect();
+    for (first, second) in
+        (0..hulls.len()).flat_map(|second| (0..second).map(move |first| (first, second)))
+    {
+        let Ok([these, those]) = hulls.get_disjoint_mut([first, second]) else { continue };
+        for this in these {
+            for that in &mut *those {
+                for _ in 0..MOST_RETREATS {
+                    let Some((a, b)) = this.shape.as_ref().zip(that.shape.as_ref()) else { break };
+                    if !intersection_test(&poses[first], &**a, &poses[second], &**b)
+                        .is_ok_and(|test| test.intersecting)
+                    {
+                        break;
+                    }
+                    for hull in [&mut *this, &mut *that] {
+                        *hull = Hull::new(std::mem::take(&mut hull.corners), |_| RETREAT);
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn collider(chunk: &Chunk, mut shapes: Vec<SharedShape>) -> Collider {
+    let shape = match shapes.len() {
+        0 => SharedShape::ball(0.25 * libm::cbrt(chunk.volume) as f32),
+        1 => shapes.remove(0),
+        _ => {
+            SharedShape::compound(shapes.into_iter().map(|shape| (Pose::IDENTITY, shape)).collect())
+        }
+    };
     let mass =
         MassProperties::with_inertia_matrix(Vec3::ZERO, chunk.mass as f32, chunk.inertia.as_mat3());
-    (ColliderBuilder::convex_hull(&corners).unwrap_or_else(ball))
-        .mass_properties(mass)
+    (ColliderBuilder::new(shape).mass_properties(mass))
         .friction(FRICTION)
         .translation(chunk.centre.as_vec3())
         .user_data(chunk.number as u128 + 1)
+        .build()
 }
 
 /// The number of the chunk that a collider belongs to. The ground and the balls have none.

@@ -10,6 +10,7 @@ use serde::Serialize;
 use crate::components::{Ball, Chunk, Joint, JointState, Placement};
 use crate::graph::{Islands, JointGraph};
 use crate::physics::Physics;
+use crate::subject::Subject;
 use crate::systems::cut::FractureTime;
 
 #[derive(Serialize)]
@@ -21,16 +22,16 @@ pub(crate) struct Dump {
 
 #[derive(Serialize)]
 struct BallDump {
-    position: Vec3,
+    position: DVec3,
     velocity: Vec3,
 }
 
 #[derive(Serialize)]
 struct ChunkDump {
-    site: Vec3,
+    site: DVec3,
     volume: f64,
     mass: f64,
-    position: Vec3,
+    position: DVec3,
     anchor: bool,
     free: bool,
 }
@@ -44,7 +45,7 @@ struct JointDump {
     force: DVec3,
 }
 
-fn resource<T: 'static>(resources: &Resources) -> Res<'_, T> {
+pub(crate) fn resource<T: 'static>(resources: &Resources) -> Res<'_, T> {
     resources.get().expect("the start-up systems have run")
 }
 
@@ -67,11 +68,13 @@ pub(crate) fn dump(world: &World, resources: &Resources) -> Dump {
     let (graph, islands) = (resource::<JointGraph>(resources), resource::<Islands>(resources));
     let (chunks, joints) =
         (world.view::<(&Chunk, &Placement)>(), world.view::<(&Joint, &JointState)>());
+    let origin = resource::<Subject>(resources).origin;
+    let in_scene = |position: Vec3| origin + position.as_dvec3();
     let chunk = |(chunk, placement): (&Chunk, &Placement)| ChunkDump {
         site: chunk.site,
         volume: chunk.volume,
         mass: chunk.mass,
-        position: placement.now.0,
+        position: in_scene(placement.now.0),
         anchor: chunk.anchor,
         free: islands.is_free(chunk.number),
     };
@@ -94,7 +97,7 @@ pub(crate) fn dump(world: &World, resources: &Resources) -> Dump {
         .collect();
     balls.sort_unstable_by_key(|&(number, _)| number);
     let ball = |(_, body): (u64, &RigidBody)| BallDump {
-        position: body.translation(),
+        position: in_scene(body.translation()),
         velocity: body.linvel(),
     };
     Dump {

@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
+use crate::cutter::Section;
 use crate::scene::Material;
-use crate::voronoi::Section;
 
 /// The worst stress in a joint as a share of the strength that resists it. Above 1, it breaks.
 ///
@@ -38,12 +38,13 @@ mod tests {
         // 2 m in x by 1 m in y, facing +z.
         let corners =
             [(0.0, 0.0), (2.0, 0.0), (2.0, 1.0), (0.0, 1.0)].map(|(x, y)| DVec3::new(x, y, 0.0));
-        let section = Section::of(&corners, 0.0).unwrap();
+        let [a, b, c, d] = corners;
+        let section = Section::of([[a, b, c], [a, c, d]], DVec3::Z).unwrap();
         let material = Material {
             tensile_strength: 10.0,
             shear_strength: 20.0,
             compressive_strength: 50.0,
-            density: 1.0,
+            ..Material::default()
         };
         let cases = [
             (DVec3::Z * -20.0, DVec3::ZERO),

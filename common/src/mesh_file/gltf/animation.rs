@@ -43,9 +43,13 @@ impl NodeAnimation {
         let read = || {
             let bytes = input_file::read(path, MAX_FILE_SIZE)
                 .map_err(|error| format!("cannot read the animation: {error}"))?;
-            let (document, buffers) =
-                file::load(&bytes, path.parent().unwrap_or(path), Part::Animations)?;
-            Self::parse(&document, &buffers, node, animation)
+            let file = file::load(
+                &bytes,
+                path.parent().unwrap_or(path),
+                Part::Animations,
+                &mut Vec::new(),
+            )?;
+            Self::parse(&file.document, &file.buffers, node, animation)
         };
         read().map_err(|fault| MeshError(format!("{}: {fault}", path.display())))
     }

@@ -2,11 +2,11 @@
 //!
 //! The gltf crate trusts a file's counts and offsets, so they are checked here before it reads.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ::gltf::accessor::{DataType, Dimensions};
 use ::gltf::buffer::{Source, View};
-use ::gltf::{Accessor, Buffer, Document, Glb};
+use ::gltf::{Accessor, Document, Glb};
 use base64::Engine;
 use serde_json::{Map, Value};
 
@@ -20,17 +20,32 @@ pub(super) enum Part {
     Animations,
 }
 
-pub(super) fn load(bytes: &[u8], folder: &Path, part: Part) -> Parsed<(Document, Vec<Vec<u8>>)> {
-    let (document, mut blob) = open(bytes, part)?;
-    let load = |buffer: Buffer| {
-        load_buffer(&buffer, &mut blob, folder)
-            .map_err(|cause| format!("buffer {}: {cause}", buffer.index()))
-    };
-    let buffers = document.buffers().map(load).collect::<Parsed<Vec<_>>>()?;
-    Ok((document, buffers))
+pub(super) struct File {
+    pub(super) document: Document,
+    pub(super) buffers: Vec<Vec<u8>>,
+    /// The materials, textures and images, as they were written.
+    pub(super) looks: Value,
 }
 
-fn open(bytes: &[u8], part: Part) -> Parsed<(Document, Option<Vec<u8>>)> {
+/// The paths of the other files that it reads are added to `read`.
+pub(super) fn load(
+    bytes: &[u8],
+    folder: &Path,
+    part: Part,
+    read: &mut Vec<PathBuf>,
+) -> Parsed<File> {
+    let (mut file, mut blob) = open(bytes, part)?;
+    for buffer in file.document.buffers() {
+        let loaded = match buffer.source() {
+            Source::Uri(uri) => load_uri(uri, folder, read),
+            Source::Bin => blob.take().ok_or_else(|| "its binary chunk is missing".to_owned()),
+        };
+        file.buffers.push(loaded.map_err(|cause| format!("buffer {}: {cause}", buffer.index()))?);
+    }
+    Ok(file)
+}
+
+fn open(bytes: &[u8], part: Part) -> Parsed<(File, Option<Vec<u8>>)> {
     let (text, blob) = match bytes.strip_prefix(b"glTF").map(|rest| rest.get(4..8)) {
         None => (input_file::decode(bytes), None),
         Some(Some(length)) if length == (bytes.len() as u32).to_le_bytes() => {
@@ -47,13 +62,18 @@ fn open(bytes: &[u8], part: Part) -> Parsed<(Document, Option<Vec<u8>>)> {
     };
     let mut json: Map<String, Value> =
         serde_json::from_str(&text).map_err(|error| error.to_string())?;
+    let looks: Value = ["materials", "textures", "images"]
+        .into_iter()
+        .filter_map(|list| json.remove_entry(list))
+        .collect();
     // The gltf crate refuses a file over any part that it does not know, even one never read.
     match part {
-        Part::Meshes => keep_only_geometry(&mut json)?,
+        Part::Meshes => keep_only_geometry(&mut json, &looks)?,
         Part::Animations => keep_only_node_animations(&mut json)?,
     }
     let root = serde_json::from_value(json.into()).map_err(|error| error.to_string())?;
-    Ok((Document::from_json(root).map_err(|error| error.to_string())?, blob))
+    let document = Document::from_json(root).map_err(|error| error.to_string())?;
+    Ok((File { document, buffers: Vec::new(), looks }, blob))
 }
 
 fn objects<'a>(
@@ -92,7 +112,7 @@ fn keep_only_node_animations(json: &mut Map<String, Value>) -> Parsed {
     Ok(())
 }
 
-fn keep_only_geometry(json: &mut Map<String, Value>) -> Parsed {
+fn keep_only_geometry(json: &mut Map<String, Value>, looks: &Value) -> Parsed {
     let changes_geometry = |name: &&str| {
         ["compression", "quantization", "instancing"].iter().any(|part| name.contains(part))
     };
@@ -106,15 +126,21 @@ fn keep_only_geometry(json: &mut Map<String, Value>) -> Parsed {
     objects(json, "scenes")
         .for_each(|scene| _ = scene.entry("nodes").or_insert(Value::Array(Vec::new())));
     objects(json, "nodes").for_each(|node| node.retain(|key, _| key != "skin" && key != "camera"));
+    let materials = looks["materials"].as_array().map_or(0, Vec::len);
+    json.insert("materials".to_owned(), vec![Map::new(); materials].into());
     let accessors = objects(json, "accessors").count() as u64;
     for (number, shape) in objects(json, "meshes").enumerate() {
         for primitive in objects(shape, "primitives") {
-            primitive.retain(|key, _| ["attributes", "indices", "mode"].contains(&key.as_str()));
+            primitive.retain(|key, value| match key.as_str() {
+                "material" => value.as_u64().is_some_and(|index| index < materials as u64),
+                key => ["attributes", "indices", "mode"].contains(&key),
+            });
             let Some(attributes) = primitive.get_mut("attributes").and_then(Value::as_object_mut)
             else {
                 continue;
             };
-            attributes.retain(|name, _| name == "POSITION");
+            attributes
+                .retain(|name, _| ["POSITION", "NORMAL", "TEXCOORD_0"].contains(&name.as_str()));
             if let Some(lost) =
                 attributes.values().filter_map(Value::as_u64).find(|&index| index >= accessors)
             {
@@ -125,10 +151,7 @@ fn keep_only_geometry(json: &mut Map<String, Value>) -> Parsed {
     Ok(())
 }
 
-fn load_buffer(buffer: &Buffer, blob: &mut Option<Vec<u8>>, folder: &Path) -> Parsed<Vec<u8>> {
-    let Source::Uri(uri) = buffer.source() else {
-        return blob.take().ok_or_else(|| "its binary chunk is missing".to_owned());
-    };
+pub(super) fn load_uri(uri: &str, folder: &Path, read: &mut Vec<PathBuf>) -> Parsed<Vec<u8>> {
     if let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,"))
     {
         return base64::engine::general_purpose::STANDARD
@@ -139,6 +162,7 @@ fn load_buffer(buffer: &Buffer, blob: &mut Option<Vec<u8>>, folder: &Path) -> Pa
     if name.contains(':') || name.starts_with(['/', '\\']) {
         return Err(format!("`{uri:.80}` is not a file beside the glTF, and is not fetched"));
     }
+    read.push(folder.join(&*name));
     input_file::read(&folder.join(&*name), MAX_FILE_SIZE)
         .map_err(|error| format!("cannot read {name}: {error}"))
 }

@@ -2,19 +2,23 @@
 
 pub(super) mod animation;
 mod file;
+mod materials;
 
 use std::path::Path;
 
 use ::gltf::accessor::{DataType, Dimensions};
 use ::gltf::mesh::Mode;
 use ::gltf::{Primitive, Semantic};
-use glam::{DMat4, Mat4, Vec3};
+use glam::{DMat4, Mat4, Vec2, Vec3};
 
-use super::{MeshFile, Parsed};
-use file::{Part, check_accessor};
+use super::{Corner, MeshFile, NONE, Parsed};
+use file::{File, Part, check_accessor};
 
 pub(super) fn parse(bytes: &[u8], folder: &Path, mesh: &mut MeshFile) -> Parsed {
-    let (document, buffers) = file::load(bytes, folder, Part::Meshes)?;
+    let file = file::load(bytes, folder, Part::Meshes, &mut mesh.companions)?;
+    materials::read(&file, folder, mesh);
+    let File { document, buffers, .. } = file;
+
     let scene = document.default_scene().or(document.scenes().next()).ok_or("it has no scene")?;
     let mut pending: Vec<_> = scene.nodes().map(|node| (node, DMat4::IDENTITY)).collect();
     pending.reverse();
@@ -70,10 +74,17 @@ fn add_primitive(
     }
     indices.iter_mut().for_each(|index| *index += first);
 
+    let [first_uv, first_normal] = add_attributes(primitive, transform, count, buffers, mesh)?;
+    mesh.use_material(primitive.material().index());
+    let corner = |vertex: u32| {
+        let beside = |start: Option<u32>| start.map_or(NONE, |start| start + vertex - first);
+        Corner { vertex, uv: beside(first_uv), normal: beside(first_normal) }
+    };
+
     // A mirror turns triangles inside out.
     let mirrored = transform.determinant() < 0.0;
     let mut triangle = |[a, b, c]: [u32; 3], flipped: bool| {
-        mesh.add_face(&if flipped == mirrored { [a, b, c] } else { [a, c, b] })
+        mesh.add_painted_face(&if flipped == mirrored { [a, b, c] } else { [a, c, b] }.map(corner))
     };
     let mut triples = indices.windows(3).enumerate();
     match primitive.mode() {
@@ -91,4 +102,34 @@ fn add_primitive(
         Mode::LineLoop => mesh.add_polyline(&[&indices, &indices[..indices.len().min(1)]].concat()),
         Mode::Points => Ok(()),
     }
+}
+
+/// Returns where the primitive's texture coordinates and its normals start, if it has them.
+fn add_attributes(
+    primitive: &Primitive,
+    transform: DMat4,
+    vertices: u32,
+    buffers: &[Vec<u8>],
+    mesh: &mut MeshFile,
+) -> Parsed<[Option<u32>; 2]> {
+    let check = |semantic: Semantic, shape: Dimensions, types: &[DataType]| match primitive
+        .get(&semantic)
+    {
+        Some(found) if found.count() != vertices as usize => {
+            Err(format!("accessor {} does not have one item for each vertex", found.index()))
+        }
+        Some(found) => check_accessor(&found, shape, types, buffers),
+        None => Ok(()),
+    };
+    check(Semantic::TexCoords(0), Dimensions::Vec2, &[DataType::F32, DataType::U8, DataType::U16])?;
+    check(Semantic::Normals, Dimensions::Vec3, &[DataType::F32])?;
+    let reader = primitive.reader(|buffer| buffers.get(buffer.index()).map(Vec::as_slice));
+    let (first_uv, first_normal) = (mesh.uvs.len() as u32, mesh.normals.len() as u32);
+    let uvs = reader.read_tex_coords(0).map(|uvs| mesh.uvs.extend(uvs.into_f32().map(Vec2::from)));
+    let for_normals = glam::DMat3::from_mat4(transform).inverse().transpose();
+    let turned = |normal: [f32; 3]| {
+        (for_normals * Vec3::from(normal).as_dvec3()).normalize_or_zero().as_vec3()
+    };
+    let normals = reader.read_normals().map(|normals| mesh.normals.extend(normals.map(turned)));
+    Ok([uvs.map(|()| first_uv), normals.map(|()| first_normal)])
 }

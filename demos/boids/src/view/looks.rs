@@ -88,7 +88,7 @@ pub(crate) fn load_meshes(scene: Res<Scene>, mut looks: ResMut<Looks>) -> Result
 fn fitted(file: &MeshFile) -> Option<Vec<[Vec3; 3]>> {
     let triangles: Vec<[DVec3; 3]> = file
         .triangles()
-        .map(|(_, corners)| corners.map(|index| file.positions()[index as usize]))
+        .map(|triangle| triangle.vertices.map(|index| file.positions()[index as usize]))
         .collect();
     let corners = || triangles.iter().flatten().copied();
     let (low, high) = (corners().reduce(DVec3::min)?, corners().reduce(DVec3::max)?);
@@ -127,7 +127,10 @@ fn simplified(triangles: &[[Vec3; 3]], most: usize) -> Mesh {
         if kept.len() <= most {
             let vertex = |[positions, normals, count]: [Vec3; 3]| {
                 let normal = normals.normalize_or(Vec3::Y);
-                (positions / count, normal, Vec2::new(0.7 * normal.y, shapes::UNPAINTED))
+                (
+                    (positions / count, normal, Vec2::new(0.7 * normal.y, shapes::UNPAINTED)),
+                    Vec2::ZERO,
+                )
             };
             let mut mesh = Mesh::default();
             mesh.add_triangles(sums.into_iter().map(vertex), &kept);

@@ -2,95 +2,71 @@
 
 use std::time::{Duration, Instant};
 
+use common::app::Progress;
 use common::ecs::{Commands, Res, ResMut};
-use common::random::KeyedRng;
-use glam::{DVec3, Vec3};
-use rand::RngExt;
-use rayon::prelude::*;
+use common::scene::Invalid;
 
-use crate::components::{Chunk, Collider, Hull, Joint, JointState, Placement};
-use crate::physics::{Physics, chunk_collider};
+use crate::components::{Chunk, Collider, Joint, JointState, Placement};
+use crate::cutter::{Bond, Fracture, Piece, cut_with_progress};
+use crate::physics::{Physics, chunk_colliders};
 use crate::scene::{Scene, Sites};
-use crate::voronoi::{self, Across, Section, Solid};
-
-/// A face smaller than this share of its chunk's cross-section is rounding, and makes no joint.
-const SMALLEST_FACE: f64 = 1e-9;
+use crate::subject::Subject;
 
 /// How long it took to get from sites to chunks and joints.
 pub(crate) struct FractureTime(pub(crate) Duration);
 
-pub(crate) fn cut_wall(scene: Res<Scene>, mut physics: ResMut<Physics>, mut commands: Commands) {
-    let sites = sites(&scene);
+pub(crate) fn cut_subject(
+    (scene, subject, progress): (Res<Scene>, Res<Subject>, Res<Progress>),
+    mut physics: ResMut<Physics>,
+    mut commands: Commands,
+) -> Result<(), Invalid> {
+    progress.begin("placing the sites", 0);
+    let layout = moved(&scene.sites, &subject).lay_out(&subject.solid, scene.seed);
+    let layout = layout.map_err(|fault| fault.inside("sites"))?;
     let start = Instant::now();
-    let (chunks, chunk_of_site) = chunks(&sites, &scene);
-    let joints = joints(&chunks, &chunk_of_site);
+    let Fracture { pieces, bonds } = cut_with_progress(&subject.solid, &layout, &progress);
     commands.insert_resource(FractureTime(start.elapsed()));
+    if pieces.is_empty() {
+        return Err(Invalid::new("sites", "they leave no chunk thick enough to keep"));
+    }
+
+    let chunk = |(number, piece): (usize, &Piece)| Chunk {
+        number,
+        site: subject.origin + layout.sites[piece.site],
+        volume: piece.volume,
+        mass: piece.volume * scene.material.density,
+        centre: piece.centre,
+        inertia: piece.inertia * scene.material.density,
+        anchor: scene.anchors.iter().any(|&side| piece.touches(side, &subject.solid)),
+    };
+    let chunks: Vec<Chunk> = pieces.iter().enumerate().map(chunk).collect();
 
     // Colliders start with no body. The kernel gives them theirs.
-    let colliders: Vec<_> =
-        chunks.par_iter().map(|(chunk, hull)| chunk_collider(chunk, hull)).collect();
+    let colliders = chunk_colliders(&chunks, &pieces, subject.length_unit(), &progress);
+    progress.begin("finding the loads", 0);
     let handles: Vec<_> =
         colliders.into_iter().map(|new| physics.insert_collider(new, None)).collect();
-    commands.spawn_batch(chunks.into_iter().zip(handles).map(|((chunk, hull), handle)| {
-        (chunk, hull, Collider(handle), Placement::at(chunk.centre.as_vec3()))
-    }));
-    commands.spawn_batch(joints.into_iter().map(|joint| (joint, JointState::default())));
+    commands.spawn_batch(chunks.into_iter().zip(pieces).zip(handles).map(
+        |((chunk, piece), handle)| {
+            (chunk, piece, Collider(handle), Placement::at(chunk.centre.as_vec3()))
+        },
+    ));
+    commands.spawn_batch(bonds.into_iter().enumerate().map(
+        |(number, Bond { pieces, section })| {
+            (Joint { number, chunks: pieces, section }, JointState::default())
+        },
+    ));
+    Ok(())
 }
 
-fn sites(scene: &Scene) -> Vec<Vec3> {
-    let [low, high] = scene.shape.bounds();
-    let uniform = |index: u32| {
-        let share = DVec3::from_array(KeyedRng::new(scene.seed, "sites", index.into()).random());
-        (low + (high - low) * share).as_vec3()
+/// The pattern, with its places in the simulation's coordinates.
+fn moved(sites: &Sites, subject: &Subject) -> Sites {
+    let mut sites = sites.clone();
+    let places = match &mut sites {
+        Sites::Points(points) => &mut points[..],
+        Sites::Cluster { centre, .. } | Sites::Radial { centre, .. } => centre.as_mut_slice(),
+        _ => &mut [],
     };
-    match &scene.sites {
-        Sites::Uniform { count } => (0..*count).into_par_iter().map(uniform).collect(),
-        Sites::Points(points) => points.clone(),
-    }
-}
-
-/// Also returns the number of each site's chunk.
-fn chunks(sites: &[Vec3], scene: &Scene) -> (Vec<(Chunk, Hull)>, Vec<Option<usize>>) {
-    let exact: Vec<DVec3> = sites.iter().map(|site| site.as_dvec3()).collect();
-    let measured = (voronoi::cells(&exact, scene.shape.bounds()), sites).into_par_iter();
-    let measured = measured.map(|(cell, &site)| {
-        let cell = cell?;
-        let Solid { volume, centre, inertia } =
-            Some(Solid::of(&cell)).filter(|s| s.volume > 0.0)?;
-        let is_anchored =
-            |(across, _)| matches!(across, Across::Outside(side) if scene.anchors.contains(&side));
-        let (anchor, density) = (cell.faces().any(is_anchored), scene.material.density);
-        let (mass, inertia) = (volume * density, inertia * density);
-        Some((Chunk { number: 0, site, volume, mass, centre, inertia, anchor }, Hull(cell)))
-    });
-    let mut chunks = Vec::with_capacity(sites.len());
-    let number = |found: Option<(Chunk, Hull)>| {
-        let ((chunk, hull), number) = (found?, chunks.len());
-        chunks.push((Chunk { number, ..chunk }, hull));
-        Some(number)
-    };
-    let chunk_of_site = measured.collect::<Vec<_>>().into_iter().map(number).collect();
-    (chunks, chunk_of_site)
-}
-
-/// One for each shared face, as the chunk with the lower number has it.
-fn joints(chunks: &[(Chunk, Hull)], chunk_of_site: &[Option<usize>]) -> Vec<Joint> {
-    let joints_of = |(chunk, hull): &(Chunk, Hull)| {
-        let smallest = SMALLEST_FACE * libm::cbrt(chunk.volume).powi(2);
-        let joint = |(across, face): (Across, Vec<DVec3>)| {
-            let Across::Site(site) = across else { return None };
-            let other = chunk_of_site[site as usize].filter(|&other| other > chunk.number)?;
-            Some(Joint {
-                number: 0,
-                chunks: [chunk.number, other],
-                section: Section::of(&face, smallest)?,
-            })
-        };
-        let mut joints: Vec<Joint> = hull.0.faces().filter_map(joint).collect();
-        joints.sort_by_key(|joint| joint.chunks);
-        joints
-    };
-    let mut joints: Vec<Joint> = chunks.par_iter().flat_map_iter(joints_of).collect();
-    joints.iter_mut().enumerate().for_each(|(number, joint)| joint.number = number);
-    joints
+    places.iter_mut().for_each(|place| *place -= subject.origin);
+    sites
 }

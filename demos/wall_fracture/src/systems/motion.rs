@@ -7,25 +7,28 @@ use rapier3d::prelude::{ColliderBuilder, SharedShape};
 
 use crate::components::{Collider, Placement};
 use crate::physics::{FRICTION, GRAVITY, Physics};
-use crate::scene::{MAX_SPEED, Scene};
+use crate::scene::MAX_SPEED;
+use crate::subject::Subject;
 
 /// How far the ground's slab reaches, in diagonals of the shape, and the step at its edge in metres.
 const SLAB_REACH: f32 = 10.0;
 const SLAB_STEP: f32 = 0.03;
 
-pub(crate) fn lay_ground(scene: Res<Scene>, clock: Res<Clock>, mut physics: ResMut<Physics>) {
+pub(crate) fn lay_ground(subject: Res<Subject>, clock: Res<Clock>, mut physics: ResMut<Physics>) {
     physics.gravity = Vec3::NEG_Y * GRAVITY as f32;
     physics.integration_parameters.dt = clock.dt;
-    physics.integration_parameters.normalized_max_linear_velocity = 2.0 * MAX_SPEED;
+    let unit = subject.length_unit();
+    physics.integration_parameters.length_unit = unit;
+    physics.integration_parameters.normalized_max_linear_velocity = 2.0 * MAX_SPEED / unit;
 
     // Against a half-space, rapier checks at most four corners of a chunk, and the others sink in.
     // So the ground is a slab, with a half-space just below it to catch what flies off its edge.
-    let [low, high] = scene.shape.bounds().map(|corner| corner.as_vec3());
-    let (top, size) = (low.midpoint(high).with_y(scene.shape.ground_level()), low.distance(high));
+    let [low, high] = subject.bounds();
+    let (top, size) = (low.midpoint(high).with_y(subject.ground), low.distance(high));
     let (reach, depth) = (SLAB_REACH * size, size);
     let slab = ColliderBuilder::cuboid(reach, depth, reach).translation(top - Vec3::Y * depth);
     let beyond = ColliderBuilder::new(SharedShape::halfspace(Vec3::Y));
-    for ground in [slab, beyond.translation(top - Vec3::Y * SLAB_STEP)] {
+    for ground in [slab, beyond.translation(top - Vec3::Y * SLAB_STEP * unit)] {
         physics.insert_collider(ground.friction(FRICTION), None);
     }
 }

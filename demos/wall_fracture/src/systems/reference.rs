@@ -12,11 +12,11 @@ use rapier3d::prelude::{
 };
 
 use crate::components::{Ball, Chunk, Collider, Joint, JointBroke, JointState};
+use crate::cutter::Section;
 use crate::graph::Islands;
 use crate::physics::{Physics, chunk_of};
 use crate::scene::Scene;
 use crate::strength::utilisation;
-use crate::voronoi::Section;
 
 /// While a ball strikes, what is new in a joint's impulse is taken to arrive in this many seconds.
 const BLOW_TIME: f64 = 0.0001;

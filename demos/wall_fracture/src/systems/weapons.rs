@@ -9,11 +9,14 @@ use crate::components::{Ball, Collider, JointBroke, JointState, Placement};
 use crate::graph::JointGraph;
 use crate::physics::{Physics, chunk_of};
 use crate::scene::{Scene, Shot};
+use crate::subject::Subject;
 
 /// When there are more balls than this, the oldest go.
 const MOST_BALLS: usize = 200;
 /// Rolling resistance, in shares of the spin a second. Without it a ball would never rest.
 const BALL_SPIN_DAMPING: f32 = 1.5;
+/// These lengths are for the default wall, and grow with the shape.
+///
 /// The player's ball starts this far from the eye, in metres, so that it does not fill the picture.
 const MUZZLE_DISTANCE: f32 = 1.5;
 /// How far the laser cuts past the first surface that it meets, in metres.
@@ -23,16 +26,17 @@ const LASER_PUSH: f32 = 40.0;
 const LASER_RANGE: f32 = 100_000.0;
 
 pub(crate) fn fire_balls(
-    scene: Res<Scene>,
-    clock: Res<Clock>,
+    (scene, subject, clock): (Res<Scene>, Res<Subject>, Res<Clock>),
     mut inputs: EventReader<Input>,
     mut fired: Local<u64>,
     mut physics: ResMut<Physics>,
     mut commands: Commands,
 ) {
-    let scripted = scene.shots.iter().copied().filter(|shot| shot.step == clock.step);
+    let due = scene.shots.iter().filter(|shot| shot.step == clock.step);
+    let scripted =
+        due.map(|&shot| Shot { from: (shot.from.as_dvec3() - subject.origin).as_vec3(), ..shot });
     let clicked = inputs.read().filter_map(|input| match input {
-        Input::Click(ray) => Some(aimed(ray)),
+        Input::Click(ray) => Some(aimed(ray, subject.scale())),
         _ => None,
     });
     for Shot { from, velocity, radius, mass, .. } in scripted.chain(clicked) {
@@ -48,11 +52,12 @@ pub(crate) fn fire_balls(
     }
 }
 
-/// The default shot, along `ray`.
-fn aimed(ray: &Ray) -> Shot {
-    let shot = Shot::default();
-    let from = ray.origin + ray.direction * MUZZLE_DISTANCE;
-    Shot { from, velocity: ray.direction * shot.velocity.length(), ..shot }
+/// The default shot, along `ray`, and as large against the shape as it is against the default wall.
+fn aimed(ray: &Ray, scale: f32) -> Shot {
+    let Shot { step, velocity, radius, mass, .. } = Shot::default();
+    let (from, velocity) =
+        (ray.origin + ray.direction * MUZZLE_DISTANCE * scale, ray.direction * velocity.length());
+    Shot { step, from, velocity, radius: radius * scale, mass: mass * scale.powi(3) }
 }
 
 pub(crate) fn too_many_balls(balls: Query<&Ball>) -> bool {
@@ -82,8 +87,7 @@ pub(crate) struct Laser {
 
 /// Cuts every joint of the chunks in the beam, and pushes what is loose.
 pub(crate) fn fire_laser(
-    clock: Res<Clock>,
-    graph: Res<JointGraph>,
+    (clock, subject, graph): (Res<Clock>, Res<Subject>, Res<JointGraph>),
     mut inputs: EventReader<Input>,
     mut laser: ResMut<Laser>,
     mut physics: ResMut<Physics>,
@@ -102,8 +106,12 @@ pub(crate) fn fire_laser(
     let first_hit = physics.cast_ray(&beam, LASER_RANGE, true, QueryFilter::default());
     laser.length = first_hit.map_or(LASER_RANGE, |(_, distance)| distance);
 
-    let hits =
-        physics.intersect_ray(beam, laser.length + LASER_DEPTH, true, QueryFilter::default());
+    let hits = physics.intersect_ray(
+        beam,
+        laser.length + LASER_DEPTH * subject.scale(),
+        true,
+        QueryFilter::default(),
+    );
     let hits: Vec<_> = hits
         .map(|(_, hit, at)| {
             (chunk_of(hit), hit.parent(), hit.mass(), beam.point_at(at.time_of_impact))

@@ -10,7 +10,7 @@ use std::ops::{Add, AddAssign, Mul, Sub};
 use glam::{DMat3, DVec3};
 
 use crate::components::{Chunk, Joint};
-use crate::voronoi::outer;
+use crate::cutter::outer;
 
 /// Concrete's, in pascals. Steady forces do not depend on it; it sets how far a blow spreads.
 const YOUNGS_MODULUS: f64 = 3.0e10;

@@ -1,12 +1,21 @@
 //! The scene file. Units are metres, kilograms, seconds and pascals; Y is up.
 
+mod shape;
+mod sites;
+
+use std::path::PathBuf;
+
 use common::scene::{Invalid, each, in_range, vector_within};
-use glam::{DVec3, Vec3};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+pub use crate::cutter::Side;
+pub use shape::Shape;
+pub(crate) use sites::MAX_SITES;
+pub use sites::{Axis, Sites};
+
 /// The largest coordinate or length. Further out, an `f32` is too coarse for resting contact.
-const MAX_LENGTH: f32 = 10_000.0;
-const MAX_SITES: usize = 2_000_000;
+pub(crate) const MAX_LENGTH: f32 = 10_000.0;
 /// The fastest that anything moves along an axis, in metres a second.
 pub(crate) const MAX_SPEED: f32 = 2000.0;
 
@@ -17,7 +26,7 @@ pub(crate) const MAX_SPEED: f32 = 2000.0;
 pub struct Scene {
     /// The version of the file format.
     pub version: u32,
-    /// Decides where uniform sites lie.
+    /// Decides where random sites lie.
     pub seed: u64,
     /// The solid.
     pub shape: Shape,
@@ -29,6 +38,8 @@ pub struct Scene {
     pub anchors: Vec<Side>,
     /// Balls that fire by themselves.
     pub shots: Vec<Shot>,
+    /// What `--export` writes.
+    pub export: ExportOptions,
 }
 
 impl Default for Scene {
@@ -36,68 +47,14 @@ impl Default for Scene {
         Self {
             version: 1,
             seed: 1234,
-            shape: Shape::Box { size: default_size(), position: Vec3::ZERO },
-            sites: Sites::Uniform { count: default_count() },
+            shape: Shape::default(),
+            sites: Sites::default(),
             material: Material::default(),
             anchors: vec![Side::Bottom],
             shots: Vec::new(),
+            export: ExportOptions::default(),
         }
     }
-}
-
-fn default_size() -> Vec3 {
-    Vec3::new(10.0, 5.0, 0.5)
-}
-
-fn default_count() -> u32 {
-    450
-}
-
-/// The solid to cut.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub enum Shape {
-    /// An upright box.
-    #[non_exhaustive]
-    Box {
-        /// Its width, height and depth.
-        #[serde(default = "default_size")]
-        size: Vec3,
-        /// The centre of its base.
-        #[serde(default)]
-        position: Vec3,
-    },
-}
-
-impl Shape {
-    /// The lowest and highest corners.
-    pub(crate) fn bounds(&self) -> [DVec3; 2] {
-        let Self::Box { size, position } = self;
-        let low = position.as_dvec3() - size.as_dvec3().with_y(0.0) / 2.0;
-        [low, low + size.as_dvec3()]
-    }
-
-    /// The ground is at zero, or under the shape if that reaches lower.
-    pub(crate) fn ground_level(&self) -> f32 {
-        self.bounds()[0].y.min(0.0) as f32
-    }
-}
-
-/// Where the Voronoi sites lie.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub enum Sites {
-    /// At random inside the solid.
-    #[non_exhaustive]
-    Uniform {
-        /// How many.
-        #[serde(default = "default_count")]
-        count: u32,
-    },
-    /// At these points of the scene. A repeat, or a site whose cell misses the solid, has no chunk.
-    Points(Vec<Vec3>),
 }
 
 /// A brittle material. A joint breaks when a stress in it passes the matching strength.
@@ -113,6 +70,22 @@ pub struct Material {
     pub shear_strength: f64,
     /// Against crushing.
     pub compressive_strength: f64,
+    /// How it is drawn, where a mesh has no material of its own. With none, a box is `Concrete` and
+    /// a mesh `Marble`.
+    pub look: Option<Look>,
+}
+
+/// How a material is drawn, outside and where it is cut.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum Look {
+    Concrete,
+    Marble,
+    Brick,
+    Wood,
+    Glass,
+    Pottery,
 }
 
 impl Default for Material {
@@ -122,25 +95,9 @@ impl Default for Material {
             tensile_strength: 3.0e6,
             shear_strength: 4.0e6,
             compressive_strength: 3.0e7,
+            look: None,
         }
     }
-}
-
-/// A side of the shape's bounding box.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Side {
-    /// -y
-    Bottom,
-    /// +y
-    Top,
-    /// -x
-    Left,
-    /// +x
-    Right,
-    /// -z
-    Back,
-    /// +z
-    Front,
 }
 
 /// A ball, and when it is fired.
@@ -167,23 +124,41 @@ impl Default for Shot {
     }
 }
 
+/// What `--export` writes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ExportOptions {
+    /// Whether a GLB also holds the run, as an animation.
+    pub animation: bool,
+    /// Steps from one key of the animation to the next.
+    pub every: u32,
+    /// The width of the texture on a cut face. With none, the shape's longest side.
+    pub uv_size: Option<f64>,
+}
+
+impl Default for ExportOptions {
+    fn default() -> Self {
+        Self { animation: false, every: 2, uv_size: None }
+    }
+}
+
+impl Scene {
+    pub(crate) fn look(&self) -> Look {
+        let usual =
+            if matches!(self.shape, Shape::Box { .. }) { Look::Concrete } else { Look::Marble };
+        self.material.look.unwrap_or(usual)
+    }
+}
+
 impl common::scene::Scene for Scene {
     const VERSION: u32 = 1;
 
     fn check(&self) -> Result<(), Invalid> {
-        let Shape::Box { size, position } = self.shape;
-        each("shape.size", &size.to_array(), |&side| in_range("", side, 0.001..=MAX_LENGTH))?;
-        vector_within("shape.position", position, MAX_LENGTH)?;
-        match &self.sites {
-            Sites::Uniform { count } => in_range("sites.count", *count as usize, 1..=MAX_SITES)?,
-            Sites::Points(points) if !(1..=MAX_SITES).contains(&points.len()) => {
-                let cause = format!("needs from 1 to {MAX_SITES} points, but has {}", points.len());
-                return Err(Invalid::new("sites", cause));
-            }
-            Sites::Points(points) => {
-                each("sites", points, |&site| vector_within("", site, 3.0 * MAX_LENGTH))?
-            }
-        }
+        self.shape.check().map_err(|fault| fault.inside("shape"))?;
+        self.sites.check().map_err(|fault| fault.inside("sites"))?;
+        in_range("export.every", self.export.every, 1..=u32::MAX)?;
+        in_range("export.uv_size", self.export.uv_size.unwrap_or(1.0), 0.000_001..=1_000_000.0)?;
         let material = &self.material;
         in_range("material.density", material.density, 0.01..=1e6)?;
         in_range("material.tensile_strength", material.tensile_strength, 0.001..=1e15)?;
@@ -195,5 +170,12 @@ impl common::scene::Scene for Scene {
             in_range("radius", shot.radius, 0.005..=1000.0)?;
             in_range("mass", shot.mass, 0.001..=1e12)
         })
+    }
+
+    fn files(&mut self) -> Vec<&mut PathBuf> {
+        match &mut self.shape {
+            Shape::Mesh { path, .. } if crate::subject::built_in(path).is_none() => vec![path],
+            _ => Vec::new(),
+        }
     }
 }

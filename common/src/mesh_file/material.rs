@@ -1,0 +1,99 @@
+//! What a mesh's faces are made of, in the terms of glTF's metallic-roughness model.
+
+use std::sync::Arc;
+
+use glam::{Vec3, Vec4};
+
+/// A material of a mesh file.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct MeshMaterial {
+    /// As the file gives it; perhaps empty, and perhaps not unique.
+    pub name: String,
+    /// Linear RGB and opacity, from 0 to 1. A colour map is multiplied by it.
+    pub colour: Vec4,
+    /// From 0 to 1.
+    pub metallic: f32,
+    /// From 0 to 1.
+    pub roughness: f32,
+    /// The light that it gives off, from 0 to 1.
+    pub emissive: Vec3,
+    /// Whether it is drawn see-through, by its opacity.
+    pub is_blended: bool,
+    /// At most one of each kind.
+    pub maps: Vec<(Map, Texture)>,
+}
+
+impl MeshMaterial {
+    /// A matt material of one colour.
+    pub fn plain(name: impl Into<String>, colour: Vec4) -> Self {
+        let (name, is_blended) = (name.into(), colour.w < 1.0);
+        Self {
+            name,
+            colour,
+            metallic: 0.0,
+            roughness: 0.9,
+            emissive: Vec3::ZERO,
+            is_blended,
+            maps: Vec::new(),
+        }
+    }
+
+    /// Its texture of this kind.
+    pub fn map(&self, kind: Map) -> Option<&Texture> {
+        self.maps.iter().find(|map| map.0 == kind).map(|map| &map.1)
+    }
+}
+
+/// What a texture gives to a material.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Map {
+    Colour,
+    MetallicRoughness,
+    Normal,
+    Occlusion,
+    Emissive,
+}
+
+impl Map {
+    /// Where a glTF material keeps it, as a JSON pointer.
+    pub fn gltf_pointer(self) -> &'static str {
+        match self {
+            Self::Colour => "/pbrMetallicRoughness/baseColorTexture",
+            Self::MetallicRoughness => "/pbrMetallicRoughness/metallicRoughnessTexture",
+            Self::Normal => "/normalTexture",
+            Self::Occlusion => "/occlusionTexture",
+            Self::Emissive => "/emissiveTexture",
+        }
+    }
+}
+
+/// A PNG or JPEG file, as it was read. Clones share their bytes.
+#[derive(Clone, Debug)]
+pub struct Texture(Arc<[u8]>);
+
+/// Two are equal if they came from one image of a mesh file.
+impl PartialEq for Texture {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Texture {
+    pub(super) fn new(bytes: &[u8]) -> Result<Self, String> {
+        let is_known = bytes.starts_with(b"\x89PNG") || bytes.starts_with(b"\xff\xd8\xff");
+        is_known.then(|| Self(bytes.into())).ok_or_else(|| "it is not a PNG or a JPEG".to_owned())
+    }
+
+    /// The whole file.
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// `png` or `jpeg`.
+    pub fn extension(&self) -> &'static str {
+        if self.0[0] == 0x89 { "png" } else { "jpeg" }
+    }
+}

@@ -1,0 +1,239 @@
+//! Fills a flat outline with convex faces that have exactly its edges as their boundary.
+//!
+//! A concave outline gets a constrained Delaunay triangulation. Rounding can make an outline cross
+//! itself or repeat a point. The triangles then miss some edges, and slivers are added to meet them,
+//! so that the surface is closed in every case.
+
+use foldhash::HashMap;
+use glam::{DVec2, DVec3};
+use spade::{ConstrainedDelaunayTriangulation, HasPosition, Point2, Triangulation};
+
+use super::polyhedron;
+
+/// From one corner to another. As seen from outside, its face is on its left.
+pub(super) type Edge = [u32; 2];
+
+/// The sine of the gentlest turn that counts as a corner. A fan across a gentler one has a sliver.
+const GENTLEST_TURN: f64 = 1e-6;
+
+/// Twice the area that the edges enclose, along its normal.
+pub(super) fn normal(edges: &[Edge], corners: &[DVec3]) -> DVec3 {
+    let arm = |corner: u32| corners[corner as usize] - corners[edges[0][0] as usize];
+    edges.iter().map(|&[from, to]| arm(from).cross(arm(to))).sum()
+}
+
+/// Removes each two edges that run opposite ways between the same corners, and sorts the rest.
+pub(super) fn cancel_opposites(edges: &mut Vec<Edge>) {
+    edges.sort_unstable_by_key(|&[a, b]| (a.min(b), a.max(b), a));
+    let mut kept = 0;
+    for index in 0..edges.len() {
+        let [from, to] = edges[index];
+        if kept > 0 && edges[kept - 1] == [to, from] {
+            kept -= 1;
+        } else {
+            edges[kept] = [from, to];
+            kept += 1;
+        }
+    }
+    edges.truncate(kept);
+}
+
+/// Holds buffers from one outline to the next.
+#[derive(Default)]
+pub(super) struct Filler {
+    sorted: Vec<Edge>,
+    /// For the first edge from each corner, how many of that corner's have been taken.
+    taken: Vec<u32>,
+    path: Vec<u32>,
+    /// For the first edge from each corner, where in `path` the corner is.
+    places: Vec<Option<usize>>,
+}
+
+impl Filler {
+    /// Chains edges into loops that pass no corner twice. Each corner must have as many in as out.
+    pub(super) fn loops(&mut self, edges: &[Edge], visit: &mut dyn FnMut(&[u32])) {
+        let Self { sorted, taken, path, places } = self;
+        edges.clone_into(sorted);
+        sorted.sort_unstable();
+        taken.clear();
+        taken.resize(edges.len(), 0);
+        places.clear();
+        places.resize(edges.len(), None);
+        let first_from = |corner: u32| sorted.partition_point(|edge| edge[0] < corner);
+        for &[mut corner, _] in &*sorted {
+            loop {
+                let first = first_from(corner);
+                if let Some(place) = places[first] {
+                    visit(&path[place..]);
+                    path.drain(place..).for_each(|passed| places[first_from(passed)] = None);
+                }
+                let next =
+                    sorted.get(first + taken[first] as usize).filter(|edge| edge[0] == corner);
+                let Some(&[_, to]) = next else { break };
+                (taken[first], places[first]) = (taken[first] + 1, Some(path.len()));
+                path.push(std::mem::replace(&mut corner, to));
+            }
+        }
+    }
+
+    pub(super) fn fill(
+        &mut self,
+        edges: &[Edge],
+        corners: &[DVec3],
+        add_face: &mut dyn FnMut(&[u32]),
+    ) {
+        let (normal, mut is_done) = (normal(edges, corners), false);
+        self.loops(edges, &mut |face| {
+            if face.len() == edges.len() && (face.len() == 3 || is_convex(face, corners, normal)) {
+                add_face(face);
+                is_done = true;
+            }
+        });
+        if is_done {
+            return;
+        }
+        let mut missed = edges.to_vec();
+        for triangle in triangulate(edges, corners, normal).unwrap_or_default() {
+            missed.extend(polyhedron::edges(&triangle).map(|[from, to]| [to, from]));
+            add_face(&triangle);
+        }
+        cancel_opposites(&mut missed);
+        self.loops(&missed, &mut |face| {
+            polyhedron::fan(face).for_each(|triangle| add_face(&triangle))
+        });
+    }
+}
+
+/// Whether it turns left at every corner, and its fan has no triangle turned over.
+fn is_convex(face: &[u32], corners: &[DVec3], normal: DVec3) -> bool {
+    let (at, normal) =
+        (|index: usize| corners[face[index % face.len()] as usize], normal.normalize_or_zero());
+    let turns_left = |index: usize| {
+        let (before, after) = (at(index + 1) - at(index), at(index + 2) - at(index + 1));
+        let turn = before.cross(after).dot(normal);
+        turn > 0.0
+            && turn * turn
+                > GENTLEST_TURN.powi(2) * before.length_squared() * after.length_squared()
+    };
+    let faces_up =
+        |index: usize| polyhedron::area_vector([at(0), at(index - 1), at(index)]).dot(normal) > 0.0;
+    face.len() > 2 && (0..face.len()).all(turns_left) && (2..face.len()).all(faces_up)
+}
+
+struct Corner {
+    place: Point2<f64>,
+    index: u32,
+}
+
+impl HasPosition for Corner {
+    type Scalar = f64;
+
+    fn position(&self) -> Point2<f64> {
+        self.place
+    }
+}
+
+fn triangulate(edges: &[Edge], corners: &[DVec3], normal: DVec3) -> Option<Vec<[u32; 3]>> {
+    let (right, up) = normal.try_normalize()?.any_orthonormal_pair();
+    let flat = |corner: u32| {
+        let arm = corners[corner as usize] - corners[edges[0][0] as usize];
+        DVec2::new(arm.dot(right), arm.dot(up))
+    };
+    let place = |corner: u32| spade::mitigate_underflow(Point2::from(flat(corner).to_array()));
+    let points = edges.iter().map(|&[index, _]| Corner { place: place(index), index });
+    let mut mesh = ConstrainedDelaunayTriangulation::<Corner>::bulk_load(points.collect()).ok()?;
+    let handles: HashMap<u32, _> =
+        mesh.vertices().map(|vertex| (vertex.data().index, vertex.fix())).collect();
+
+    // Each edge adds one to the winding number of the faces on its left.
+    let mut steps = HashMap::default();
+    let mut is_simple = true;
+    for edge in edges {
+        let handle = |corner| {
+            handles.get(&corner).copied().or_else(|| Some(mesh.locate_vertex(place(corner))?.fix()))
+        };
+        let (from, to) = handle(edge[0]).zip(handle(edge[1]))?;
+        let made = if from == to { Vec::new() } else { mesh.try_add_constraint(from, to) };
+        is_simple &= from == to || !made.is_empty();
+        for part in made {
+            *steps.entry(part).or_insert(0) += 1;
+            *steps.entry(part.rev()).or_insert(0) -= 1;
+        }
+    }
+    let mut windings = vec![None; mesh.num_all_faces()];
+    let mut pending: Vec<_> = mesh.convex_hull().map(|edge| (edge.rev(), 0)).collect();
+    while let Some((edge, behind)) = pending.pop() {
+        let winding = behind + steps.get(&edge.fix()).unwrap_or(&0);
+        if !edge.face().is_outer() && windings[edge.face().index()].is_none() {
+            windings[edge.face().index()] = Some(winding);
+            pending.extend([edge.next(), edge.prev()].map(|side| (side.rev(), winding)));
+        }
+    }
+    let faces = mesh
+        .inner_faces()
+        .map(|face| (face.index(), face.vertices().map(|vertex| vertex.data().index)));
+    let inside = faces.filter(|&(face, triangle)| match is_simple {
+        true => windings[face] > Some(0),
+        false => winds_round(
+            triangle.map(flat).iter().sum::<DVec2>() / 3.0,
+            edges.iter().map(|edge| edge.map(flat)),
+        ),
+    });
+    Some(inside.map(|(_, triangle)| triangle).collect())
+}
+
+fn winds_round(point: DVec2, edges: impl Iterator<Item = [DVec2; 2]>) -> bool {
+    let crossing = |[from, to]: [DVec2; 2]| {
+        let is_left = (to - from).perp_dot(point - from) > 0.0;
+        match (from.y <= point.y, to.y <= point.y) {
+            (true, false) if is_left => 1,
+            (false, true) if !is_left => -1,
+            _ => 0,
+        }
+    };
+    edges.map(crossing).sum::<i32>() > 0
+}
+
+#[cfg(test)]
+mod tests {
+    use common::random::KeyedRng;
+    use rand::RngExt;
+
+    use super::*;
+
+    /// Checks that the faces have the outline's edges, and returns the area of those facing each way.
+    fn areas(corners: &[DVec3], loops: &[&[u32]]) -> [f64; 2] {
+        let mut edges: Vec<Edge> = loops.iter().flat_map(|face| polyhedron::edges(face)).collect();
+        let mut areas = [0.0; 2];
+        Filler::default().fill(&edges.clone(), corners, &mut |face| {
+            let sides: Vec<Edge> = polyhedron::edges(face).collect();
+            let area = normal(&sides, corners).z / 2.0;
+            areas[usize::from(area < 0.0)] += area.abs();
+            edges.extend(sides.iter().map(|&[from, to]| [to, from]));
+        });
+        cancel_opposites(&mut edges);
+        assert_eq!(edges, [[0; 2]; 0]);
+        areas
+    }
+
+    #[test]
+    fn an_island_in_a_hole_in_a_square_is_filled_with_nothing_turned_over() {
+        let square = |size: f64| {
+            [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
+                .map(|(x, y)| DVec3::new(x, y, 0.0) * size)
+        };
+        let corners = [square(3.0), square(2.0), square(1.0)].concat();
+        assert_eq!(areas(&corners, &[&[0, 1, 2, 3], &[7, 6, 5, 4], &[8, 9, 10, 11]]), [24.0, 0.0]);
+    }
+
+    #[test]
+    fn outlines_that_cross_themselves_and_repeat_points_are_still_closed() {
+        for seed in 0..300 {
+            let mut rng = KeyedRng::new(seed, "outline", 0);
+            let mut corner =
+                |_| DVec3::new(rng.random_range(0..4).into(), rng.random_range(0..4).into(), 0.0);
+            let corners: Vec<DVec3> = (0..9).map(&mut corner).collect();
+            areas(&corners, &[&[0, 1, 2, 3, 4, 5], &[6, 7, 8, 2]]);
+        }
+    }
+}

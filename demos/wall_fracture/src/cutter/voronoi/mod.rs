@@ -1,0 +1,228 @@
+//! The Voronoi cells of a set of sites, inside a box.
+//!
+//! Each cell starts as the whole box, and is clipped by the plane halfway to each other site,
+//! nearest first. A site more than twice as far as the cell's furthest corner cannot cut it, so
+//! the search ends after a few dozen. Cells do not depend on each other, and are cut in parallel.
+
+mod convex;
+mod tree;
+
+use common::app::Progress;
+use common::simd::SimdLevel;
+use fearless_simd::{Simd, dispatch};
+use glam::DVec3;
+use rayon::prelude::*;
+
+use super::Layout;
+use super::polyhedron::{Across, Polyhedron};
+use super::shell::{Knife, Plane, Shell};
+use convex::{Convex, Degenerate};
+pub(super) use tree::SiteTree;
+use tree::{Leaf, Site, gap_squared};
+
+/// Corners this close to a cutting plane lie on it, as a share of the box's diagonal.
+pub(super) const TOLERANCE: f64 = 1e-11;
+/// Sites in one cube of this side, as a share of the box's diagonal, are the same site.
+const SAME_SITE: f64 = 1e-7;
+/// Sites within this many diagonals of a leaf of the tree are listed once for all its cells.
+const NEIGHBOURHOOD: f64 = 0.95;
+/// Those are sorted into this many bands of distance.
+const BANDS: usize = 32;
+
+/// Gives each cell that meets the box to `keep` with its site's index, and lists the results in
+/// the order of the sites.
+pub(super) fn cells<T: Send>(
+    layout: &Layout,
+    bounds: [DVec3; 2],
+    progress: &Progress,
+    keep: impl Fn(usize, Polyhedron) -> Option<T> + Sync,
+) -> Vec<T> {
+    // Stretched cells are ordinary ones in a squashed space.
+    let bounds = bounds.map(|corner| corner / layout.stretch);
+    let size = bounds[0].distance(bounds[1]);
+    let tree = SiteTree::new(distinct(layout, SAME_SITE * size));
+    let level = SimdLevel::default().level();
+    let cut_leaf = |cutter: &mut CellCutter, leaf: Leaf| {
+        cutter.list_neighbours(&leaf);
+        let cell = |site: &Site| {
+            let mut cell = dispatch!(level, simd => cutter.cell(simd, site))?;
+            cell.corners
+                .iter_mut()
+                .for_each(|corner| *corner = (*corner + site.place) * layout.stretch);
+            Some((site.index, keep(site.index as usize, cell)?))
+        };
+        let cells: Vec<(u32, T)> = leaf.sites.iter().filter_map(cell).collect();
+        progress.advance(leaf.sites.len());
+        cells
+    };
+    let new_cutter = || CellCutter::new(&tree, bounds, TOLERANCE * size);
+    let by_leaf: Vec<_> = tree.leaves().into_par_iter().map_init(new_cutter, cut_leaf).collect();
+    let mut by_site: Vec<Option<T>> = layout.sites.par_iter().map(|_| None).collect();
+    by_leaf.into_iter().flatten().for_each(|(site, cell)| by_site[site as usize] = Some(cell));
+    #[allow(clippy::filter_map_identity, reason = "unlike `flatten`, it reuses the vector")]
+    by_site.into_iter().filter_map(|cell| cell).collect()
+}
+
+fn distinct(layout: &Layout, spacing: f64) -> Vec<Site> {
+    let sites = layout.sites.par_iter().enumerate().filter(|(_, place)| place.is_finite());
+    let mut sites: Vec<Site> = sites
+        .map(|(index, &place)| Site { place: place / layout.stretch, index: index as u32 })
+        .collect();
+    let cube = |site: &Site, axis: usize| (site.place[axis] * spacing.recip()) as i64;
+    sites.par_sort_unstable_by(|a, b| {
+        let along = |axis: usize| cube(a, axis).cmp(&cube(b, axis));
+        along(0).then_with(|| along(1)).then_with(|| along(2)).then(a.index.cmp(&b.index))
+    });
+    sites.dedup_by_key(|site| [0, 1, 2].map(|axis| cube(site, axis)));
+    sites
+}
+
+/// A cell being cut down, with its site at the origin.
+trait Cell {
+    /// Removes what is nearer to the site at `offset`.
+    fn clip(&mut self, offset: DVec3, site: u32) -> Result<(), Degenerate>;
+    /// The squared distance to the furthest corner.
+    fn reach_squared(&self) -> f64;
+    fn corners(&self) -> impl Iterator<Item = DVec3>;
+}
+
+/// The slow kind, for a cell that a plane cuts through a corner, as in any lattice.
+struct AnyCell<'a> {
+    shell: Shell,
+    knife: &'a mut Knife,
+    reach_squared: f64,
+}
+
+impl Cell for AnyCell<'_> {
+    fn clip(&mut self, offset: DVec3, site: u32) -> Result<(), Degenerate> {
+        let plane =
+            Plane { normal: offset.normalize(), point: offset / 2.0, across: Across::Site(site) };
+        self.knife.trim(&mut self.shell, plane);
+        self.reach_squared = self.corners().map(DVec3::length_squared).fold(0.0, f64::max);
+        Ok(())
+    }
+
+    fn reach_squared(&self) -> f64 {
+        self.reach_squared
+    }
+
+    fn corners(&self) -> impl Iterator<Item = DVec3> {
+        self.shell.corners.iter().copied()
+    }
+}
+
+struct CellCutter<'a> {
+    bounds: [DVec3; 2],
+    convex: Box<Convex>,
+    knife: Knife,
+    neighbours: Neighbours<'a>,
+}
+
+/// Finds the sites that may cut a cell.
+struct Neighbours<'a> {
+    tree: &'a SiteTree,
+    /// Every site within this squared distance of the leaf's, and some more.
+    radius_squared: f64,
+    listed: Vec<Site>,
+    /// Squared distances and places in `listed`: in any order, and then roughly nearest first.
+    near: Vec<(f64, u32)>,
+    sorted: Vec<(f64, u32)>,
+}
+
+impl<'a> CellCutter<'a> {
+    fn new(tree: &'a SiteTree, bounds: [DVec3; 2], tolerance: f64) -> Self {
+        let (listed, near, sorted) = Default::default();
+        let neighbours = Neighbours { tree, radius_squared: 0.0, listed, near, sorted };
+        Self { bounds, convex: Convex::new(tolerance), knife: Knife::new(tolerance), neighbours }
+    }
+
+    fn list_neighbours(&mut self, leaf: &Leaf) {
+        let Neighbours { tree, radius_squared, listed, .. } = &mut self.neighbours;
+        *radius_squared = NEIGHBOURHOOD.powi(2) * leaf.bounds[0].distance_squared(leaf.bounds[1]);
+        listed.clear();
+        let (mut search, is_near) =
+            (tree.start_search(), |bounds| gap_squared(bounds, leaf.bounds) <= *radius_squared);
+        while let Some(sites) = search.next_leaf(leaf.bounds[0], is_near) {
+            listed.extend(sites);
+        }
+    }
+
+    #[inline(always)]
+    fn cell<S: Simd>(&mut self, simd: S, site: &Site) -> Option<Polyhedron> {
+        let bounds = self.bounds.map(|corner| corner - site.place);
+        self.neighbours.sort(site);
+        let mut quick = self.convex.start(simd, bounds);
+        let quick = self.neighbours.cut(site, &mut quick).and_then(|()| quick.finish());
+        let cell = quick.or_else(|Degenerate| {
+            let mut cell = AnyCell {
+                shell: Shell::cuboid(bounds),
+                knife: &mut self.knife,
+                reach_squared: f64::MAX,
+            };
+            self.neighbours.cut(site, &mut cell).map(|()| cell.shell.to_polyhedron())
+        });
+        cell.ok().filter(|cell| !cell.faces.is_empty())
+    }
+}
+
+impl Neighbours<'_> {
+    /// A counting sort, since the order need only be rough.
+    #[inline(always)]
+    fn sort(&mut self, site: &Site) {
+        self.near.resize(self.listed.len() + 1, (0.0, 0));
+        let mut count = 0;
+        for (other, place) in self.listed.iter().zip(0..) {
+            let distance = other.place.distance_squared(site.place);
+            self.near[count] = (distance, place);
+            count += usize::from((distance < self.radius_squared) & (other.index != site.index));
+        }
+        let bands_per_area = BANDS as f64 / self.radius_squared;
+        let band = |distance: f64| ((distance * bands_per_area) as u32 as usize).min(BANDS - 1);
+        let mut starts = [0_u32; BANDS + 1];
+        self.near[..count].iter().for_each(|near| starts[band(near.0) + 1] += 1);
+        (1..BANDS).for_each(|band| starts[band] += starts[band - 1]);
+        self.sorted.resize(count, (0.0, 0));
+        for &near in &self.near[..count] {
+            let next = &mut starts[band(near.0)];
+            self.sorted[*next as usize] = near;
+            *next += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn cut<C: Cell>(&self, site: &Site, cell: &mut C) -> Result<(), Degenerate> {
+        for &(distance, place) in &self.sorted {
+            if distance < 4.0 * cell.reach_squared() {
+                let other = &self.listed[place as usize];
+                cell.clip(other.place - site.place, other.index)?;
+            }
+        }
+        if 4.0 * cell.reach_squared() <= self.radius_squared {
+            return Ok(());
+        }
+        // A further site cuts only if it is nearer to some corner than our own. Asking that of whole
+        // boxes keeps long cells cheap: those at the surface of a mesh, or at the rim of a cluster.
+        let mut search = self.tree.start_search();
+        loop {
+            let may_cut = |bounds: [DVec3; 2]| {
+                let bounds = bounds.map(|corner| corner - site.place);
+                let mut far_corners = cell
+                    .corners()
+                    .filter(|corner| 4.0 * corner.length_squared() > self.radius_squared);
+                gap_squared(bounds, [DVec3::ZERO; 2]) < 4.0 * cell.reach_squared()
+                    && bounds[0].abs().max(bounds[1].abs()).length_squared() >= self.radius_squared
+                    && far_corners
+                        .any(|corner| gap_squared(bounds, [corner; 2]) < corner.length_squared())
+            };
+            let Some(sites) = search.next_leaf(site.place, may_cut) else { return Ok(()) };
+            for other in sites {
+                let distance = other.place.distance_squared(site.place);
+                if (self.radius_squared..4.0 * cell.reach_squared()).contains(&distance)
+                    && other.index != site.index
+                {
+                    cell.clip(other.place - site.place, other.index)?;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! The chunks' movement during a run, as the keys of an animation.
+
+use common::app::Clock;
+use common::ecs::{Query, Res, ResMut};
+use glam::{Quat, Vec3};
+
+use crate::components::{Chunk, Placement};
+use crate::scene::Scene;
+
+#[derive(Clone, Copy)]
+pub(super) struct Key {
+    pub(super) time: f32,
+    pub(super) pose: (Vec3, Quat),
+}
+
+/// A chunk has keys only while it moves, so a standing wall and settled rubble take no memory.
+#[derive(Default)]
+pub(crate) struct Recording {
+    /// By chunk.
+    pub(super) tracks: Vec<Vec<Key>>,
+    /// The time of the latest sample.
+    sampled_at: f32,
+}
+
+pub(crate) fn record_poses(
+    (scene, clock): (Res<Scene>, Res<Clock>),
+    mut chunks: Query<(&Chunk, &Placement)>,
+    mut recording: ResMut<Recording>,
+) {
+    if !scene.export.animation || !(clock.step + 1).is_multiple_of(scene.export.every.into()) {
+        return;
+    }
+    let time = (clock.time() + f64::from(clock.dt)) as f32;
+    let before = std::mem::replace(&mut recording.sampled_at, time);
+    recording.tracks.resize(chunks.count(), Vec::new());
+    for (chunk, &Placement { now: (position, rotation), .. }) in chunks.iter() {
+        let track = &mut recording.tracks[chunk.number];
+        let last = track.last().map_or(Placement::at(chunk.centre.as_vec3()).now, |key| key.pose);
+        // Of a rotation's two quaternions, the one nearer the last turns the short way.
+        let rotation = if rotation.dot(last.1) < 0.0 { -rotation } else { rotation };
+        if (position, rotation) != last {
+            if track.last().is_none_or(|key| key.time < before) {
+                track.push(Key { time: before, pose: last });
+            }
+            track.push(Key { time, pose: (position, rotation) });
+        }
+    }
+}
