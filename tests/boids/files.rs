@@ -18,7 +18,8 @@ fn start(folder: &Path, scene: &str) -> Result<Simulation<Tested>, String> {
 }
 
 /// Over two seconds the boat moves 8 m along x in a straight line, and turns a quarter to the left.
-/// The shark is 3 m ahead of it, and rises 4 m on a spline that starts and ends at rest.
+/// The shark is 3 m ahead of it, and rises 4 m on a spline that starts and ends at rest. The buoy has keys
+/// that never change.
 fn write_animation(folder: &Path) {
     let half = 0.5_f32.sqrt();
     let lists: [&[f32]; 4] = [
@@ -34,10 +35,10 @@ fn write_animation(folder: &Path) {
         "asset": {"version": "2.0"},
         "nodes": [{"name": "Boat", "children": [1]}, {"name": "Shark", "scale": [2, 2, 2]}, {"name": "Buoy"}],
         "animations": [{
-            "channels": [channel(0, 0, "translation"), channel(1, 0, "rotation"), channel(2, 1, "translation"), channel(0, 2, "weights")],
-            "samplers": [{"input": 0, "output": 1}, {"input": 0, "output": 2}, {"input": 0, "output": 3, "interpolation": "CUBICSPLINE"}],
+            "channels": [channel(3, 2, "translation"), channel(0, 0, "translation"), channel(1, 0, "rotation"), channel(2, 1, "translation"), channel(0, 2, "weights")],
+            "samplers": [{"input": 0, "output": 1}, {"input": 0, "output": 2}, {"input": 0, "output": 3, "interpolation": "CUBICSPLINE"}, {"input": 0, "output": 4}],
         }],
-        "accessors": [accessor(0, "SCALAR", 2), accessor(8, "VEC3", 2), accessor(32, "VEC4", 2), accessor(64, "VEC3", 6)],
+        "accessors": [accessor(0, "SCALAR", 2), accessor(8, "VEC3", 2), accessor(32, "VEC4", 2), accessor(64, "VEC3", 6), accessor(88, "VEC3", 2)],
         "bufferViews": [{"buffer": 0, "byteLength": bytes.len()}],
         "buffers": [{"uri": "swim.bin", "byteLength": bytes.len()}],
     });
@@ -58,8 +59,17 @@ fn a_clip_follows_a_gltf_node_and_its_parent() {
         canvas.layers().iter().find(|layer| layer.name() == "shark").unwrap().instance_data();
     let turn = Quat::from_rotation_y(std::f32::consts::PI / 8.0);
     let expected = Vec3::new(2.0, 4.0 * 5.0 / 32.0, 100.0) + turn * Vec3::Z * 3.0;
-    assert!(shark[0].abs_diff_eq(expected.extend(2.0), 1e-3), "{}", shark[0]);
+    assert!(shark[0].abs_diff_eq(expected.extend(1.0), 1e-3), "{}", shark[0]);
     assert!(shark[1].abs_diff_eq(turn.into(), 1e-4));
+}
+
+#[test]
+fn with_no_name_a_clip_follows_the_first_node_that_really_moves() {
+    let folder = tempfile::tempdir().unwrap();
+    write_animation(folder.path());
+    let boat = common::mesh_file::NodeAnimation::read(folder.path().join("swim.gltf"), None, None)
+        .unwrap();
+    assert_eq!(boat.at(1.0).translation.x, 4.0);
 }
 
 #[test]

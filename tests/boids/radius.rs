@@ -33,8 +33,7 @@ fn turn(fish: (DVec3, DVec3), all: &[(DVec3, DVec3)], origin: DVec3) -> Option<(
 
 #[test]
 fn both_kernels_equal_a_search_of_all_pairs() {
-    // Far out, the reference rounds a centre to an `f32`, whose last digit is worth a millimetre.
-    for (origin, tolerance) in [(DVec3::ZERO, 2e-5), (DVec3::new(-9000.0, 3000.0, -500.0), 1e-3)] {
+    for origin in [DVec3::ZERO, DVec3::new(-100_000.0, 30_000.0, -500.0)] {
         let ron =
             |offset: DVec3| format!("position: {:?}", <(f64, f64, f64)>::from(origin + offset));
         let scene = format!(
@@ -55,7 +54,7 @@ fn both_kernels_equal_a_search_of_all_pairs() {
             for (&fish, (_, _, found)) in before.iter().zip(states(&simulation)) {
                 let Some((expected, count)) = turn(fish, &before, origin) else { continue };
                 assert!(
-                    found.0.as_dvec3().abs_diff_eq(expected, tolerance),
+                    found.0.as_dvec3().abs_diff_eq(expected, 2e-5),
                     "{kernel:?}: {found:?}, not {expected}"
                 );
                 neighbours.push(count);

@@ -1,7 +1,11 @@
 //! The wall fracture demo: its cutter and model here, and its program through the shared tests.
 
 mod cutting;
+mod exports;
+mod meshes;
 mod model;
+mod repairs;
+mod shapes;
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -1,7 +1,7 @@
 // Every chunk, in one mesh. The table has two rows for each: where the rest frame's origin has
 // gone, with the island in w (-1 when free), and the rotation.
 // params[0] is the shape's low corner, with 1 in w for the island colours. params[1] is its size, with
-// its look in w. params[2].x is 1 if the mesh has a texture.
+// its look in w. params[2].x is 1 if the mesh has a texture, and params[2].y while the shape is whole.
 
 VARYING vec3 world;
 VARYING vec3 rest;
@@ -94,6 +94,7 @@ vec4 glass(vec3 surface, bool is_cut) {
 void main() {
     int look = int(params[1].w);
     bool is_cut = chunk.y == -1.0;
+    if (is_cut && params[2].y > 0.0) discard;
     // As on the default wall, whatever this one's size.
     vec3 at = rest * 10.0 / max(params[1].x, max(params[1].y, params[1].z));
     vec3 surface = rotate(turn, normalize(rest_normal)), own = own_colour();

@@ -20,13 +20,15 @@ use hecs::World;
 use components::{Hunter, Playback};
 use systems::{clips, hunt, player, reference, spawn, tracks, tuned};
 
+const STEPS_PER_SECOND: u32 = 60;
+
 /// The demo, for [`common::app::main`] and [`common::app::Simulation`].
 pub struct BoidsDemo;
 
 impl Demo for BoidsDemo {
     const NAME: &'static str = "boids";
     const ABOUT: &'static str = env!("CARGO_PKG_DESCRIPTION");
-    const STEPS_PER_SECOND: u32 = 60;
+    const STEPS_PER_SECOND: u32 = STEPS_PER_SECOND;
     const SCENES: &'static [BuiltInScene] = &[
         BuiltInScene::new(
             "shark",

@@ -33,10 +33,16 @@ fn sample(animation: &NodeAnimation, sample_rate: f32) -> Result<(Vec<Frame>, f3
         .map(|frame| animation.at(duration * frame as f32 / spans).to_scale_rotation_translation())
         .collect();
     // A node that is only moved, and never turned, faces along its path.
-    let turns = poses.iter().any(|pose| !pose.1.abs_diff_eq(poses[0].1, 1e-5));
+    let rotations = || poses.iter().map(|pose| pose.1).filter(|rotation| rotation.is_finite());
+    let turns = rotations()
+        .next()
+        .is_some_and(|first| rotations().any(|other| !other.abs_diff_eq(first, 1e-5)));
+    // A file's units are often in a parent's scale, so only changes of scale count.
+    let largest =
+        poses.iter().map(|pose| pose.0.abs().max_element()).fold(f32::MIN_POSITIVE, f32::max);
     let frame = |&(scale, rotation, position): &(Vec3, glam::Quat, Vec3)| {
         let rotation = Some(rotation).filter(|rotation| turns && rotation.is_finite());
-        let frame = Frame { position, rotation, scale: scale.abs().max_element() };
+        let frame = Frame { position, rotation, scale: scale.abs().max_element() / largest };
         frame
             .check()
             .map(|()| frame)
@@ -45,7 +51,7 @@ fn sample(animation: &NodeAnimation, sample_rate: f32) -> Result<(Vec<Frame>, f3
     Ok((poses.iter().map(frame).collect::<Result<_, _>>()?, spans / duration.max(1e-6)))
 }
 
-/// A closed Catmull-Rom curve, at an even `speed`.
+/// A closed curve, at an even `speed`.
 fn follow(waypoints: &[Vec3], speed: f32) -> (Vec<Frame>, f32) {
     let mut stops = waypoints.to_vec();
     stops.dedup();
@@ -56,7 +62,7 @@ fn follow(waypoints: &[Vec3], speed: f32) -> (Vec<Frame>, f32) {
     let count = stops.len() * per_stop;
     let point = |index: usize| {
         let near = [stops.len() - 1, 0, 1, 2].map(|n| stops[(index / per_stop + n) % stops.len()]);
-        catmull_rom(near, (index % per_stop) as f32 / per_stop as f32)
+        between(near, (index % per_stop) as f32 / per_stop as f32)
     };
     let curve: Vec<Vec3> = (0..=count).map(point).collect();
     let mut travelled = vec![0.0];
@@ -74,18 +80,16 @@ fn follow(waypoints: &[Vec3], speed: f32) -> (Vec<Frame>, f32) {
     ((0..=count).map(frame).collect(), count as f32 * speed / (length as f32).max(1e-6))
 }
 
-/// The point `t` of the way from the second of four points to the third.
-pub(crate) fn catmull_rom<V>([a, b, c, d]: [V; 4], t: f32) -> V
-where
-    V: Copy
-        + std::ops::Add<Output = V>
-        + std::ops::Sub<Output = V>
-        + std::ops::Mul<f32, Output = V>,
-{
-    let (before, middle, after) = (b - a, c - b, d - c);
-    let square = middle * 3.0 - before * 2.0 - after;
-    let cube = before + after - middle * 2.0;
-    b + (before + middle + (square + cube * t) * t) * (0.5 * t)
+/// The point `t` of the way from the second of four stops to the third. The curve passes each stop
+/// halfway between the directions of its two legs, as fast as the shorter allows, so it never overshoots.
+fn between([a, b, c, d]: [Vec3; 4], t: f32) -> Vec3 {
+    let tangent = |arriving: Vec3, leaving: Vec3| {
+        let direction =
+            (arriving.normalize_or_zero() + leaving.normalize_or_zero()).normalize_or_zero();
+        direction * arriving.length().min(leaving.length())
+    };
+    let bend = (tangent(b - a, c - b) * (1.0 - t) - tangent(c - b, d - c) * t) * t * (1.0 - t);
+    b.lerp(c, t * t * (3.0 - 2.0 * t)) + bend
 }
 
 #[cfg(test)]
@@ -111,6 +115,21 @@ mod tests {
         for stop in stops {
             assert!(frames.iter().any(|frame| frame.position.distance(stop) < 0.51 * 12.0 / rate));
         }
+    }
+
+    #[test]
+    fn a_short_leg_between_long_ones_is_neither_overshot_nor_swum_backwards() {
+        let stops =
+            [(0.0, 0.0), (100.0, 0.0), (105.0, 0.0), (200.0, 0.0), (205.0, 5.0), (100.0, 100.0)];
+        let (frames, _) = follow(&stops.map(|(x, z)| Vec3::new(x, 0.0, z)), 12.0);
+        let straight = frames
+            .iter()
+            .map(|frame| frame.position)
+            .filter(|at| at.z < 9.0 && (50.0..150.0).contains(&at.x));
+        assert!(
+            straight.map(|at| at.x).is_sorted()
+                && frames.iter().all(|frame| frame.position.x < 207.0)
+        );
     }
 
     #[test]

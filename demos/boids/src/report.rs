@@ -11,7 +11,7 @@ use serde::{Serialize, Serializer};
 
 use crate::cells::{CellKey, Cells};
 use crate::components::{FishNumber, Heading, Position, SchoolId};
-use crate::scene::Scene;
+use crate::scene::{Neighbourhood, Scene};
 use crate::systems::{reference, tuned};
 
 /// Cells are counted a share at a time, so that a cell for every fish takes little memory.
@@ -46,8 +46,14 @@ pub(crate) fn live_stats(world: &World, resources: &Resources) -> Stats {
         };
         Some((0..scene.schools.len() as u32).map(SchoolId).map(in_school).sum())
     }
+    // The kernel's cells for a `Radius` school have another size than those that are reported.
+    let uses_cells = |scene: &Scene| {
+        scene.schools.iter().all(|school| school.neighbourhood == Neighbourhood::Cell)
+    };
     match occupied::<tuned::Tables>(resources).or_else(|| occupied::<reference::Grids>(resources)) {
-        Some(cells @ 1..) => figures(world, cells),
+        Some(cells @ 1..) if resources.get::<Scene>().is_some_and(|scene| uses_cells(&scene)) => {
+            figures(world, cells)
+        }
         _ => stats(world, resources),
     }
 }

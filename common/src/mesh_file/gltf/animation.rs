@@ -92,7 +92,16 @@ impl NodeAnimation {
             parent.children().for_each(|child| parents[child.index()] = Some(parent.clone()));
         }
         for animation in animations {
-            let first_moved = || animation.channels().next().map(|first| first.target().node());
+            let read = |channel: Channel| {
+                let (part, curve) = read_curve(&channel, buffers).map_err(|cause| {
+                    format!("animation {}, channel {}: {cause}", animation.index(), channel.index())
+                })?;
+                Ok((channel.target().node().index(), part, curve))
+            };
+            let curves = animation.channels().map(read).collect::<Parsed<Vec<_>>>()?;
+            // Baked exports give every node keys, also those that stand still.
+            let first_moved =
+                || document.nodes().nth(curves.iter().find(|found| found.2.changes())?.0);
             let start = named.clone().or_else(first_moved);
             let upwards = std::iter::successors(start, |node| parents[node.index()].clone());
             let nodes: Vec<Node> = upwards.take(MAX_DEPTH + 1).collect();
@@ -104,15 +113,11 @@ impl NodeAnimation {
             }
             let mut chain: Vec<[Curve; 3]> = nodes.iter().map(rest_pose).collect();
             let mut moves = false;
-            for channel in animation.channels() {
-                let target = channel.target().node().index();
-                let Some(link) = nodes.iter().position(|node| node.index() == target) else {
-                    continue;
-                };
-                let (part, curve) = read_curve(&channel, buffers).map_err(|cause| {
-                    format!("animation {}, channel {}: {cause}", animation.index(), channel.index())
-                })?;
-                (chain[link][part], moves) = (curve, true);
+            for (target, part, curve) in curves {
+                if let Some(link) = nodes.iter().position(|node| node.index() == target) {
+                    moves |= curve.changes();
+                    chain[link][part] = curve;
+                }
             }
             if moves {
                 return Ok(Self { chain });
@@ -180,6 +185,11 @@ fn read_curve(channel: &Channel, buffers: &[Vec<u8>]) -> Parsed<(usize, Curve)> 
 }
 
 impl Curve {
+    fn changes(&self) -> bool {
+        let at_key = |&time: &f32| self.at(time, Vec4::lerp);
+        self.times.iter().any(|time| at_key(time) != at_key(&self.times[0]))
+    }
+
     fn at(&self, time: f32, blend: impl Fn(Vec4, Vec4, f32) -> Vec4) -> Vec4 {
         let passed = self.times.partition_point(|&key| key <= time);
         let (before, after) = (passed.saturating_sub(1), passed.min(self.times.len() - 1));

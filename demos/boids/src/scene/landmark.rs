@@ -134,6 +134,9 @@ impl Clip {
             1 => Ok(()),
             _ => Err(Invalid::new("", "give only one of `frames`, `waypoints` and `file`")),
         }?;
+        if self.file.is_none() && (self.node.is_some() || self.animation.is_some()) {
+            return Err(Invalid::new("file", "a `node` or an `animation` needs one"));
+        }
         each("waypoints", &self.waypoints, |&waypoint| vector_within("", waypoint, MAX_LENGTH))?;
         each("frames", &self.frames, Frame::check)
     }

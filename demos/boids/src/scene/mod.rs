@@ -9,6 +9,7 @@ use common::scene::{Invalid, each, in_range, vector_within};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::STEPS_PER_SECOND;
 pub use landmark::{Clip, Frame, Hunt, Landmark};
 pub use school::{Fish, Neighbourhood, School};
 
@@ -124,9 +125,20 @@ impl Scene {
         if !min.cmplt(max).all() {
             return Err(Invalid::new("bounds.max", "must be greater than `min` on every axis"));
         }
+        let room = (max - min.with_y(min.y.max(self.floor.unwrap_or(min.y)))).min_element();
         match self.floor {
             Some(floor) if floor >= max.y => {
                 Err(Invalid::new("floor", "must be below the top of the bounds"))
+            }
+            _ if self
+                .schools
+                .iter()
+                .any(|school| 2.0 * school.speed > room * STEPS_PER_SECOND as f32) =>
+            {
+                Err(Invalid::new(
+                    "bounds",
+                    "a fish needs room for two steps of its speed on every axis",
+                ))
             }
             _ => Ok(()),
         }

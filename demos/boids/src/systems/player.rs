@@ -73,7 +73,7 @@ pub(crate) fn add_and_remove_schools(
         let first = scene.schools.first().cloned().unwrap_or_default();
         let count = if first.count == 0 { ADDED_FISH } else { first.count.min(ADDED_FISH) };
         let radius = first.radius.min(School::default().radius);
-        School { count, radius, fish: Vec::new(), colour: None, mesh: None, ..first }
+        School { count, radius, fish: Vec::new(), colour: None, ..first }
     });
     for &input in inputs.read() {
         let next = SchoolId(scene.schools.len() as u32);

@@ -145,13 +145,24 @@ pub(crate) fn steer(
         let index = id.0 as usize;
         let (school, grid, walls) = (&schools[index], &grids[index], &walls[index]);
         let (from, facing) = (Vec3A::from(*position), Vec3A::from(*heading));
-        let neighbours = match school.neighbourhood {
-            Neighbourhood::Cell => &grid.surveyed[slot.0 as usize],
+        let mut wish = match school.neighbourhood {
+            Neighbourhood::Cell => {
+                let cell = &grid.surveyed[slot.0 as usize];
+                wish(from, facing, from - cell.centre, cell, school)
+            }
             Neighbourhood::Radius(radius) => {
-                &grid.within(*id, *position, radius).survey(Some(from), &landmarks, school.aversion)
+                // Far from the origin, a rounded centre would be no use to a few close fish.
+                let sums = grid.within(*id, *position, radius);
+                let from_centre = (from.as_dvec3() - sums.position / sums.count).as_vec3a();
+                wish(
+                    from,
+                    facing,
+                    from_centre,
+                    &sums.survey(Some(from), &landmarks, school.aversion),
+                    school,
+                )
             }
         };
-        let mut wish = wish(from, facing, neighbours, school);
         if let Some(walls) = walls {
             wish += walls.push(from);
         }
@@ -165,7 +176,13 @@ pub(crate) fn steer(
 }
 
 #[inline(always)]
-fn wish(position: Vec3A, heading: Vec3A, neighbours: &Neighbours, school: &School) -> Vec3A {
+fn wish(
+    position: Vec3A,
+    heading: Vec3A,
+    from_centre: Vec3A,
+    neighbours: &Neighbours,
+    school: &School,
+) -> Vec3A {
     let towards = |goal: Vec3| Vec3A::from(goal) - position;
     let seek = match neighbours.goal {
         // Not normalised, so that it grows as the obstacle nears.
@@ -174,7 +191,7 @@ fn wish(position: Vec3A, heading: Vec3A, neighbours: &Neighbours, school: &Schoo
         Goal::None => Vec3A::ZERO,
     };
     let align = school.alignment * unit(neighbours.heading - heading);
-    let separate = school.separation * unit(position - neighbours.centre);
+    let separate = school.separation * unit(from_centre);
     unit(align + separate + seek)
 }
 

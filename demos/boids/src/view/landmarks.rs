@@ -12,6 +12,8 @@ use crate::components::{Held, Hunter, Obstacle, Placement, Playback};
 static SHARK: Material = Material::new("shark", shader!("shark"), &["place", "turn"]).two_sided();
 static GLOW: Material = Material::new("glow", shader!("glow"), &["place", "tint"]).translucent();
 
+/// At a scale of 1, in metres, as its shader has it.
+const SHARK_LENGTH: f32 = 28.0;
 const LURE_TINT: Vec4 = Vec4::new(1.2, 2.4, 1.6, 0.0);
 const SCARE_TINT: Vec4 = Vec4::new(3.0, 0.25, 0.15, 0.0);
 
@@ -37,7 +39,20 @@ pub(crate) fn extract_landmarks(
                 [sized(placement.radius), Vec4::new(1.0, 1.0, 1.0, pose.position.x)],
             )
         } else {
-            (canvas.layer(&SHARK, shapes::shark), [sized(pose.scale), pose.rotation.into()])
+            (
+                canvas.layer(&SHARK, shapes::shark),
+                [
+                    sized(
+                        pose.scale
+                            * if placement.radius > 0.0 {
+                                2.0 * placement.radius / SHARK_LENGTH
+                            } else {
+                                1.0
+                            },
+                    ),
+                    pose.rotation.into(),
+                ],
+            )
         };
         layer.add_instances(1)[0] = instance;
     }

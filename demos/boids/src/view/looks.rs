@@ -104,13 +104,18 @@ fn fitted(file: &MeshFile) -> Option<Vec<[Vec3; 3]>> {
 /// Merges the corners in each box of a grid, on ever coarser grids, until few enough triangles are left.
 fn simplified(triangles: &[[Vec3; 3]], most: usize) -> Mesh {
     let mut boxes_across = if triangles.len() > most { 2.0 * (most as f32).sqrt() } else { 1e5 };
+    // The grid is finer across a thin mesh, which would otherwise fall into one row of boxes.
+    let size = triangles
+        .iter()
+        .flatten()
+        .fold(Vec3::splat(0.01), |size, corner| size.max(2.0 * corner.abs()));
     loop {
         let (mut numbers, mut sums) = (HashMap::default(), Vec::<[Vec3; 3]>::new());
         let (mut known, mut kept) = (HashSet::default(), Vec::new());
         for &[a, b, c] in triangles {
             let corners = [a, b, c].map(|corner| {
                 let number = *numbers
-                    .entry((corner * boxes_across).floor().as_ivec3())
+                    .entry((corner / size.map(f32::sqrt) * boxes_across).floor().as_ivec3())
                     .or_insert(sums.len());
                 sums.resize(sums.len().max(number + 1), [Vec3::ZERO; 3]);
                 let [positions, normals, count] = &mut sums[number];

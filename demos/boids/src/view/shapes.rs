@@ -8,8 +8,6 @@ use std::f32::consts::{PI, TAU};
 use common::canvas::Mesh;
 use glam::{Vec2, Vec3, Vec4, vec3};
 
-use crate::paths::catmull_rom;
-
 /// The `extra.y` of a body that has no eye, gill or stripe painted on it.
 pub(super) const UNPAINTED: f32 = -1.0;
 
@@ -168,8 +166,10 @@ fn body(sections: &[Section], sides: u32, rings: u32) -> Mesh {
     let section = |along: f32| {
         let span = ((along * spans as f32) as usize).min(spans - 1);
         let t = along * spans as f32 - span as f32;
-        let near = [span.saturating_sub(1), span, span + 1, (span + 2).min(spans)];
-        catmull_rom(near.map(|index| Vec4::from(sections[index])), t).to_array()
+        let [a, b, c, d] = [span.saturating_sub(1), span, span + 1, (span + 2).min(spans)]
+            .map(|index| Vec4::from(sections[index]));
+        let curve = (c - a) + t * ((2.0 * a - 5.0 * b + 4.0 * c - d) + t * (3.0 * (b - c) + d - a));
+        (b + 0.5 * t * curve).to_array()
     };
     let point = |around: f32, along: f32| {
         let ([z, y, width, height], (sin, cos)) = (section(along), (TAU * around).sin_cos());

@@ -4,11 +4,10 @@
 //! itself or repeat a point. The triangles then miss some edges, and slivers are added to meet them,
 //! so that the surface is closed in every case.
 
-use foldhash::HashMap;
-use glam::{DVec2, DVec3};
-use spade::{ConstrainedDelaunayTriangulation, HasPosition, Point2, Triangulation};
+use glam::DVec3;
 
 use super::polyhedron;
+use super::triangulate::triangulate;
 
 /// From one corner to another. As seen from outside, its face is on its left.
 pub(super) type Edge = [u32; 2];
@@ -98,9 +97,25 @@ impl Filler {
             add_face(&triangle);
         }
         cancel_opposites(&mut missed);
-        self.loops(&missed, &mut |face| {
-            polyhedron::fan(face).for_each(|triangle| add_face(&triangle))
-        });
+        self.loops(&missed, &mut |gap| close_with_slivers(gap, corners, add_face));
+    }
+}
+
+/// Cuts off the smallest ear again and again, so that a gap with no area gets no area.
+fn close_with_slivers(gap: &[u32], corners: &[DVec3], add_face: &mut dyn FnMut(&[u32])) {
+    /// Only so many ears are tried each time, which keeps a long gap from taking quadratic time.
+    const MOST_TRIED: usize = 64;
+    let mut gap = gap.to_vec();
+    while gap.len() > 2 {
+        let ear = |tip: usize| [gap.len() - 1, 0, 1].map(|step| gap[(tip + step) % gap.len()]);
+        let size = |tip: usize| {
+            polyhedron::area_vector(ear(tip).map(|corner| corners[corner as usize]))
+                .length_squared()
+        };
+        let tips = gap.len().saturating_sub(MOST_TRIED)..gap.len();
+        let smallest = tips.min_by(|&a, &b| size(a).total_cmp(&size(b))).unwrap_or_default();
+        add_face(&ear(smallest));
+        gap.remove(smallest);
     }
 }
 
@@ -118,80 +133,6 @@ fn is_convex(face: &[u32], corners: &[DVec3], normal: DVec3) -> bool {
     let faces_up =
         |index: usize| polyhedron::area_vector([at(0), at(index - 1), at(index)]).dot(normal) > 0.0;
     face.len() > 2 && (0..face.len()).all(turns_left) && (2..face.len()).all(faces_up)
-}
-
-struct Corner {
-    place: Point2<f64>,
-    index: u32,
-}
-
-impl HasPosition for Corner {
-    type Scalar = f64;
-
-    fn position(&self) -> Point2<f64> {
-        self.place
-    }
-}
-
-fn triangulate(edges: &[Edge], corners: &[DVec3], normal: DVec3) -> Option<Vec<[u32; 3]>> {
-    let (right, up) = normal.try_normalize()?.any_orthonormal_pair();
-    let flat = |corner: u32| {
-        let arm = corners[corner as usize] - corners[edges[0][0] as usize];
-        DVec2::new(arm.dot(right), arm.dot(up))
-    };
-    let place = |corner: u32| spade::mitigate_underflow(Point2::from(flat(corner).to_array()));
-    let points = edges.iter().map(|&[index, _]| Corner { place: place(index), index });
-    let mut mesh = ConstrainedDelaunayTriangulation::<Corner>::bulk_load(points.collect()).ok()?;
-    let handles: HashMap<u32, _> =
-        mesh.vertices().map(|vertex| (vertex.data().index, vertex.fix())).collect();
-
-    // Each edge adds one to the winding number of the faces on its left.
-    let mut steps = HashMap::default();
-    let mut is_simple = true;
-    for edge in edges {
-        let handle = |corner| {
-            handles.get(&corner).copied().or_else(|| Some(mesh.locate_vertex(place(corner))?.fix()))
-        };
-        let (from, to) = handle(edge[0]).zip(handle(edge[1]))?;
-        let made = if from == to { Vec::new() } else { mesh.try_add_constraint(from, to) };
-        is_simple &= from == to || !made.is_empty();
-        for part in made {
-            *steps.entry(part).or_insert(0) += 1;
-            *steps.entry(part.rev()).or_insert(0) -= 1;
-        }
-    }
-    let mut windings = vec![None; mesh.num_all_faces()];
-    let mut pending: Vec<_> = mesh.convex_hull().map(|edge| (edge.rev(), 0)).collect();
-    while let Some((edge, behind)) = pending.pop() {
-        let winding = behind + steps.get(&edge.fix()).unwrap_or(&0);
-        if !edge.face().is_outer() && windings[edge.face().index()].is_none() {
-            windings[edge.face().index()] = Some(winding);
-            pending.extend([edge.next(), edge.prev()].map(|side| (side.rev(), winding)));
-        }
-    }
-    let faces = mesh
-        .inner_faces()
-        .map(|face| (face.index(), face.vertices().map(|vertex| vertex.data().index)));
-    let inside = faces.filter(|&(face, triangle)| match is_simple {
-        true => windings[face] > Some(0),
-        false => winds_round(
-            triangle.map(flat).iter().sum::<DVec2>() / 3.0,
-            edges.iter().map(|edge| edge.map(flat)),
-        ),
-    });
-    Some(inside.map(|(_, triangle)| triangle).collect())
-}
-
-fn winds_round(point: DVec2, edges: impl Iterator<Item = [DVec2; 2]>) -> bool {
-    let crossing = |[from, to]: [DVec2; 2]| {
-        let is_left = (to - from).perp_dot(point - from) > 0.0;
-        match (from.y <= point.y, to.y <= point.y) {
-            (true, false) if is_left => 1,
-            (false, true) if !is_left => -1,
-            _ => 0,
-        }
-    };
-    edges.map(crossing).sum::<i32>() > 0
 }
 
 #[cfg(test)]
@@ -228,7 +169,7 @@ mod tests {
 
     #[test]
     fn outlines_that_cross_themselves_and_repeat_points_are_still_closed() {
-        for seed in 0..300 {
+        for seed in 0..3000 {
             let mut rng = KeyedRng::new(seed, "outline", 0);
             let mut corner =
                 |_| DVec3::new(rng.random_range(0..4).into(), rng.random_range(0..4).into(), 0.0);

@@ -37,6 +37,7 @@ mod sets;
 mod shell;
 mod solid;
 mod surfaces;
+mod triangulate;
 mod voronoi;
 
 use common::app::Progress;

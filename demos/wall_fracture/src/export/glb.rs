@@ -48,7 +48,8 @@ pub(super) fn write(model: &Model, recording: &Recording, out: &mut dyn Write) -
             .map(|surface| builder.primitive(surface, piece, model.material(surface.finish)))
             .collect();
         let name = chunk_name(chunk.number);
-        let mesh = builder.add("meshes", &json!({"name": name, "primitives": primitives}));
+        let mesh = builder
+            .add("meshes", &json!({"name": format!("{name}_mesh"), "primitives": primitives}));
         let translation = model.in_scene(chunk.centre);
         builder.add("nodes", &json!({"name": name, "mesh": mesh, "translation": translation, "extras": extras(chunk, model)}));
     }

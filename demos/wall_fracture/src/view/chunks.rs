@@ -42,7 +42,8 @@ pub(crate) fn extract_chunks(
         let layer = canvas.numbered_layer(material, number, || std::mem::take(mesh)).show();
         layer.params[0] = low.extend(f32::from(show_islands));
         layer.params[1] = (high - low).extend(f32::from(look as u8));
-        layer.params[2].x = f32::from(number > 0);
+        layer.params[2] =
+            Vec4::new(f32::from(number > 0), f32::from(islands.list.len() == 1), 0.0, 0.0);
 
         let table = layer.add_to_table::<[Vec4; 2]>(islands.island_of.len());
         for (chunk, placement) in chunks.iter() {

@@ -26,7 +26,7 @@ static LASER: Material =
 pub(crate) fn frame_the_subject(subject: Res<Subject>, mut canvas: ResMut<Canvas>) {
     let ([low, high], ground) = (subject.bounds(), subject.ground);
     let low = low.with_y(ground);
-    let size = (high - low).length().max(1.8 * (high.y - low.y));
+    let size = (high - low).length().max(2.0 * (high.y - low.y));
 
     let framing = &mut canvas.framing;
     framing.focus = low.midpoint(high).with_y(low.y + 0.42 * (high.y - low.y));
