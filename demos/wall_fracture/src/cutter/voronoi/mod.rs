@@ -7,6 +7,8 @@
 mod convex;
 mod tree;
 
+use std::sync::OnceLock;
+
 use common::app::Progress;
 use common::simd::SimdLevel;
 use fearless_simd::{Simd, dispatch};
@@ -31,7 +33,7 @@ const BANDS: usize = 32;
 
 /// Gives each cell that meets the box to `keep` with its site's index, and lists the results in
 /// the order of the sites.
-pub(super) fn cells<T: Send>(
+pub(super) fn cells<T: Send + Sync>(
     layout: &Layout,
     bounds: [DVec3; 2],
     progress: &Progress,
@@ -42,25 +44,21 @@ pub(super) fn cells<T: Send>(
     let size = bounds[0].distance(bounds[1]);
     let tree = SiteTree::new(distinct(layout, SAME_SITE * size));
     let level = SimdLevel::default().level();
+    let by_site: Vec<OnceLock<T>> = layout.sites.par_iter().map(|_| OnceLock::new()).collect();
     let cut_leaf = |cutter: &mut CellCutter, leaf: Leaf| {
         cutter.list_neighbours(&leaf);
-        let cell = |site: &Site| {
-            let mut cell = dispatch!(level, simd => cutter.cell(simd, site))?;
-            cell.corners
-                .iter_mut()
-                .for_each(|corner| *corner = (*corner + site.place) * layout.stretch);
-            Some((site.index, keep(site.index as usize, cell)?))
-        };
-        let cells: Vec<(u32, T)> = leaf.sites.iter().filter_map(cell).collect();
+        for site in leaf.sites {
+            let Some(mut cell) = dispatch!(level, simd => cutter.cell(simd, site)) else { continue };
+            cell.corners.iter_mut().for_each(|corner| *corner = (*corner + site.place) * layout.stretch);
+            if let Some(kept) = keep(site.index as usize, cell) {
+                by_site[site.index as usize].get_or_init(|| kept);
+            }
+        }
         progress.advance(leaf.sites.len());
-        cells
     };
     let new_cutter = || CellCutter::new(&tree, bounds, TOLERANCE * size);
-    let by_leaf: Vec<_> = tree.leaves().into_par_iter().map_init(new_cutter, cut_leaf).collect();
-    let mut by_site: Vec<Option<T>> = layout.sites.par_iter().map(|_| None).collect();
-    by_leaf.into_iter().flatten().for_each(|(site, cell)| by_site[site as usize] = Some(cell));
-    #[allow(clippy::filter_map_identity, reason = "unlike `flatten`, it reuses the vector")]
-    by_site.into_iter().filter_map(|cell| cell).collect()
+    tree.leaves().into_par_iter().for_each_init(new_cutter, cut_leaf);
+    by_site.into_iter().filter_map(OnceLock::into_inner).collect()
 }
 
 fn distinct(layout: &Layout, spacing: f64) -> Vec<Site> {
