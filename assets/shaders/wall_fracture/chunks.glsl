@@ -1,6 +1,6 @@
 // Every chunk, in one mesh. The table has two rows for each: where the rest frame's origin has
-// gone, with the island in w (-1 when free), and the rotation.
-// params[0] is the shape's low corner, with 1 in w for the island colours. params[1] is its size, with
+// gone, with a packed tint or -1 in w, and the rotation times the scale.
+// params[0] is the shape's low corner. params[1] is its size, with
 // its look in w. params[2].x is 1 if the mesh has a texture, and params[2].y while the shape is whole.
 
 VARYING vec3 world;
@@ -8,18 +8,19 @@ VARYING vec3 rest;
 VARYING vec3 rest_normal;
 VARYING vec2 texel;
 flat VARYING vec4 turn;
-// Its island; -1 on a cut face, -2 on a plain outside, or else a packed colour; and a random number.
+// Its tint; -1 on a cut face, -2 on a plain outside, or else a packed colour; and a random number.
 flat VARYING vec3 chunk;
 
 #ifdef VERTEX
 void main() {
     vec4 place = table(2 * int(extra.x));
-    turn = table(2 * int(extra.x) + 1);
+    vec4 scaled = table(2 * int(extra.x) + 1);
+    turn = normalize(scaled);
     rest = position - params[0].xyz;
     rest_normal = normal;
     texel = uv;
     chunk = vec3(place.w, extra.y, hash(vec3(extra.x, 0, 0)));
-    world = place.xyz + rotate(turn, position);
+    world = place.xyz + rotate(turn, position) * length(scaled);
     emit(world);
 }
 #endif
@@ -72,15 +73,9 @@ vec3 inside(int look, vec3 at) {
     return body * grit * (0.85 + 0.3 * stones);
 }
 
-vec3 own_colour() {
-    vec3 root = vec3(uvec3(max(chunk.y, 0.0)) >> uvec3(0, 8, 16) & 255u) / 255.0;
-    // A texture is usually painted brighter than our surfaces, for a dimmer light.
-    return 0.7 * root * root * (params[2].x > 0.0 ? painted(texel) : vec3(1));
-}
-
-vec3 island_colour() {
-    if (chunk.x < 0.0) return vec3(0.012);
-    return (0.36 + 0.33 * cos(TAU * (chunk.x * 0.618 + 0.58 + vec3(0, 1, 2) / 3.0))) * (0.55 + 0.6 * chunk.z);
+vec3 unpacked(float colour) {
+    vec3 root = vec3(uvec3(max(colour, 0.0)) >> uvec3(0, 8, 16) & 255u) / 255.0;
+    return root * root;
 }
 
 // Clear when seen square on, and a mirror at a glance. Its edges are green.
@@ -97,11 +92,13 @@ void main() {
     if (is_cut && params[2].y > 0.0) discard;
     // As on the default wall, whatever this one's size.
     vec3 at = rest * 10.0 / max(params[1].x, max(params[1].y, params[1].z));
-    vec3 surface = rotate(turn, normalize(rest_normal)), own = own_colour();
+    vec3 surface = rotate(turn, normalize(rest_normal));
+    // A texture is usually painted brighter than our surfaces, for a dimmer light.
+    vec3 own = 0.7 * unpacked(chunk.y) * (params[2].x > 0.0 ? painted(texel) : vec3(1));
     vec3 albedo = is_cut ? inside(look, at) : chunk.y < 0.0 ? outside(look, at) : own;
-    albedo = mix(albedo * (0.96 + 0.08 * chunk.z), island_colour(), params[0].w);
+    albedo = chunk.x < 0.0 ? albedo * (0.96 + 0.08 * chunk.z) : unpacked(chunk.x) * (0.68 + 0.24 * chunk.z);
     float gloss = is_cut ? 0.0 : look == POTTERY ? 0.6 : look == MARBLE ? 0.2 : 0.03;
-    vec4 colour = look == GLASS && params[0].w == 0.0 ? glass(surface, is_cut) : vec4(shade(albedo, world, surface, gloss), 1);
+    vec4 colour = look == GLASS && chunk.x < 0.0 ? glass(surface, is_cut) : vec4(shade(albedo, world, surface, gloss), 1);
     finish(fogged(colour.rgb, world), colour.a);
 }
 #endif

@@ -7,6 +7,7 @@
 
 pub(crate) mod camera;
 mod layer;
+mod legend;
 mod mesh;
 mod sight;
 
@@ -14,6 +15,7 @@ use glam::{Vec2, Vec3};
 
 use camera::Camera;
 pub use layer::{Layer, Material};
+pub use legend::Legend;
 pub use mesh::Mesh;
 pub use sight::Sight;
 
@@ -25,6 +27,8 @@ pub struct Canvas {
     pub framing: Framing,
     /// Light and fog.
     pub atmosphere: Atmosphere,
+    /// A key to the picture's colours, shown along its bottom.
+    pub legend: Option<&'static Legend>,
     pub(crate) layers: Vec<Layer>,
     /// The player's camera and the window's size, if there is a window.
     pub(crate) viewer: Option<(Camera, Vec2)>,

@@ -24,6 +24,7 @@ const ARROWS: [(KeyCode, Vec2); 4] = [
 pub(super) enum Action {
     TogglePause,
     SingleStep,
+    ToggleSlowMotion,
     Restart,
     ToggleOverlay,
     Quit,
@@ -32,10 +33,11 @@ pub(super) enum Action {
 }
 
 /// The shell's keys: the code, its name, what it does in words, and in fact.
-const KEYS: [(KeyCode, &str, &str, Action); 6] = [
+const KEYS: [(KeyCode, &str, &str, Action); 7] = [
     (KeyCode::F, "F", "reset the camera", Action::Camera(Motion::Reset)),
     (KeyCode::Space, "Space", "pause", Action::TogglePause),
     (KeyCode::N, "N", "single step", Action::SingleStep),
+    (KeyCode::T, "T", "slow motion", Action::ToggleSlowMotion),
     (KeyCode::R, "R", "restart", Action::Restart),
     (KeyCode::H, "H", "hide this", Action::ToggleOverlay),
     (KeyCode::Escape, "Esc", "quit", Action::Quit),

@@ -10,6 +10,7 @@ use macroquad::window::{clear_background, screen_height, screen_width};
 use super::controls::key_list;
 use super::plot::Plots;
 use crate::app::{Clock, Control, Demo, Error, Kernel, Progress, Simulation, Stats};
+use crate::canvas::{Canvas, Legend};
 use crate::ecs::Stage;
 use crate::simd::SimdLevel;
 
@@ -46,6 +47,9 @@ impl Overlay {
 
     pub(super) fn draw<D: Demo>(&mut self, simulation: &Simulation<D>, paused: bool, calls: usize) {
         self.frames_since += 1;
+        if let Some(legend) = simulation.resource::<Canvas>().legend {
+            self.legend(legend);
+        }
         if !self.visible {
             return;
         }
@@ -79,6 +83,31 @@ impl Overlay {
 
     fn style(&self, color: Color) -> TextParams<'_> {
         TextParams { font: Some(&self.font), font_size: FONT_SIZE, color, ..Default::default() }
+    }
+
+    /// It is part of the picture, and so shows when the rest is hidden.
+    fn legend(&self, legend: &Legend) {
+        const WIDTH: u16 = 320;
+        const PADDING: f32 = 2.5 * MARGIN;
+        let (width, height) = (f32::from(WIDTH), 3.0 * LINE_HEIGHT + MARGIN);
+        let (left, top) =
+            (((screen_width() - width) / 2.0).round(), screen_height() - height - MARGIN);
+        draw_rectangle(left - PADDING, top, width + 2.0 * PADDING, height, BACKGROUND);
+        draw_text_ex(legend.title, left, top + LINE_HEIGHT, self.style(LABEL));
+        for x in (0..WIDTH).map(f32::from) {
+            let [r, g, b] = legend.colour(x / width).powf(1.0 / 2.2).to_array();
+            draw_rectangle(left + x, top + LINE_HEIGHT + 6.0, 1.0, 12.0, Color::new(r, g, b, 1.0));
+        }
+        for (index, label) in legend.labels.iter().enumerate() {
+            let middle = left + width * index as f32 / (legend.labels.len() - 1) as f32;
+            let half = measure_text(label, Some(&self.font), FONT_SIZE, 1.0).width / 2.0;
+            draw_text_ex(
+                label,
+                (middle - half).round(),
+                top + 3.0 * LINE_HEIGHT + 2.0,
+                self.style(VALUE),
+            );
+        }
     }
 
     /// In a row from the bottom right corner.

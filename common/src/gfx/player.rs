@@ -18,6 +18,9 @@ use crate::app::{Clock, Demo, Error, Simulation};
 use crate::canvas::Canvas;
 use crate::canvas::camera::Camera;
 
+/// Simulated seconds in a real one, in slow motion.
+const SLOW_MOTION: f64 = 0.125;
+
 pub(super) async fn play<D: Demo>(
     job: Job<D>,
     loading: Loading<D>,
@@ -39,6 +42,7 @@ pub(super) async fn play<D: Demo>(
         renderer: Renderer::new(),
         overlay,
         paused: false,
+        slow: false,
         closing: false,
         job,
     };
@@ -97,6 +101,7 @@ struct Player<D: Demo> {
     renderer: Renderer,
     overlay: Overlay,
     paused: bool,
+    slow: bool,
     closing: bool,
 }
 
@@ -104,6 +109,7 @@ impl<D: Demo> Player<D> {
     async fn act(&mut self, action: Action) -> Result<(), Error> {
         match action {
             Action::TogglePause => self.paused = !self.paused,
+            Action::ToggleSlowMotion => self.slow = !self.slow,
             Action::SingleStep => {
                 self.paused = true;
                 self.simulation.step(u64::from(!self.has_run_its_steps()))?;
@@ -136,7 +142,7 @@ impl<D: Demo> Player<D> {
         if self.paused || self.closing {
             return Ok(());
         }
-        self.pacer.begin_frame(elapsed);
+        self.pacer.begin_frame(if self.slow { elapsed * SLOW_MOTION } else { elapsed });
         let start = Instant::now();
         while !self.has_run_its_steps() && self.pacer.take_step(start.elapsed().as_secs_f64()) {
             self.simulation.step(1)?;

@@ -11,6 +11,8 @@ use crate::cutter::Section;
 #[derive(Clone, Copy)]
 pub(crate) struct Chunk {
     pub(crate) number: usize,
+    /// Which of the scene's solids it is part of.
+    pub(crate) object: usize,
     pub(crate) site: DVec3,
     pub(crate) volume: f64,
     pub(crate) mass: f64,
@@ -24,6 +26,7 @@ pub(crate) struct Chunk {
 #[derive(Clone, Copy)]
 pub(crate) struct Joint {
     pub(crate) number: usize,
+    pub(crate) object: usize,
     /// The section's normal points from the first to the second.
     pub(crate) chunks: [usize; 2],
     pub(crate) section: Section,
@@ -34,12 +37,14 @@ pub(crate) struct JointState {
     pub(crate) broken: bool,
     /// What the first chunk exerts on the second, in newtons and in the rest frame.
     pub(crate) force: DVec3,
+    /// Its worst stress, as a share of the strength that resists it.
+    pub(crate) utilisation: f32,
 }
 
 impl JointState {
     /// Breaks the joint, and gives the event to send unless it was broken already.
     pub(crate) fn sever(&mut self, joint: usize) -> Option<JointBroke> {
-        let old = std::mem::replace(self, Self { broken: true, force: DVec3::ZERO });
+        let old = std::mem::replace(self, Self { broken: true, ..Self::default() });
         (!old.broken).then_some(JointBroke { joint })
     }
 }
@@ -71,6 +76,11 @@ pub(crate) struct Placement {
 impl Placement {
     pub(crate) fn at(position: Vec3) -> Self {
         Self { now: (position, Quat::IDENTITY), before: (position, Quat::IDENTITY) }
+    }
+
+    /// Where a point of the chunk's, given in the rest frame, is now.
+    pub(crate) fn carry(&self, chunk: &Chunk, point: DVec3) -> Vec3 {
+        self.now.0 + self.now.1 * (point - chunk.centre).as_vec3()
     }
 
     pub(crate) fn blended(&self, blend: f32) -> (Vec3, Quat) {

@@ -20,11 +20,21 @@ pub(crate) struct JointGraph {
     pub(crate) anchors: Vec<bool>,
 }
 
+impl JointGraph {
+    pub(crate) fn add_joint(&mut self, entity: Entity, [a, b]: [usize; 2]) {
+        let joint = self.joints.len();
+        self.joints.push(entity);
+        self.links[a].push(Link { joint, other_chunk: b });
+        self.links[b].push(Link { joint, other_chunk: a });
+    }
+}
+
 /// Chunks that unbroken joints connect.
 #[derive(Default)]
 pub(crate) struct Island {
     pub(crate) chunks: Vec<usize>,
     pub(crate) anchored: bool,
+    anchors: usize,
 }
 
 /// An event: `parent` has lost the chunks that are now the island `child`.
@@ -34,27 +44,48 @@ pub(crate) struct IslandSplit {
 }
 
 /// Joints never heal, so islands only split. An island keeps its index, and so its colour and its
-/// body, for the largest part; an anchored part goes before any free one.
+/// body, for the largest part.
 #[derive(Default)]
 pub(crate) struct Islands {
     pub(crate) list: Vec<Island>,
-    /// For each chunk.
+    /// For each chunk: its island, and where in that island's list it is.
     pub(crate) island_of: Vec<usize>,
+    places: Vec<usize>,
+    /// For each joint: whether its break has been taken into account.
+    severed: Vec<bool>,
 }
 
 impl Islands {
+    pub(crate) fn of(graph: &JointGraph) -> Self {
+        let count = graph.links.len();
+        let list = vec![Island { chunks: (0..count).collect(), ..Island::default() }];
+        let mut islands = Self {
+            list,
+            island_of: vec![0; count],
+            places: vec![0; count],
+            severed: vec![false; graph.joints.len()],
+        };
+        islands.split(0, graph);
+        islands
+    }
+
     /// Whether no path of joints leads from the chunk to an anchor.
     pub(crate) fn is_free(&self, chunk: usize) -> bool {
         !self.list[self.island_of[chunk]].anchored
     }
 
-    /// Searches `island`, and makes a new one of each part that has come away from it.
-    pub(crate) fn split(
-        &mut self,
-        island: usize,
-        graph: &JointGraph,
-        mut holds: impl FnMut(usize) -> bool,
-    ) -> Vec<IslandSplit> {
+    #[inline]
+    pub(crate) fn holds(&self, joint: usize) -> bool {
+        !self.severed[joint]
+    }
+
+    /// The caller must then find out whether the joint's island has split.
+    pub(crate) fn sever(&mut self, joint: usize) {
+        self.severed[joint] = true;
+    }
+
+    /// Searches all of `island`, and makes a new one of each part that has come away from it.
+    pub(crate) fn split(&mut self, island: usize, graph: &JointGraph) {
         const FOUND: usize = usize::MAX;
         let mut parts = Vec::new();
         for start in std::mem::take(&mut self.list[island].chunks) {
@@ -66,23 +97,38 @@ impl Islands {
             while let Some(&chunk) = chunks.get(next) {
                 next += 1;
                 for link in &graph.links[chunk] {
-                    if self.island_of[link.other_chunk] == island && holds(link.joint) {
+                    if self.island_of[link.other_chunk] == island && self.holds(link.joint) {
                         self.island_of[link.other_chunk] = FOUND;
                         chunks.push(link.other_chunk);
                     }
                 }
             }
-            let anchored = chunks.iter().any(|&chunk| graph.anchors[chunk]);
-            parts.push(Island { chunks, anchored });
+            parts.push(chunks);
         }
+        parts.sort_by_key(|part| std::cmp::Reverse(part.len()));
+        for (index, chunks) in [island].into_iter().chain(self.list.len()..).zip(parts) {
+            self.set(index, chunks, graph);
+        }
+    }
 
-        parts.sort_by_key(|part| std::cmp::Reverse((part.anchored, part.chunks.len())));
-        let first_child = self.list.len();
-        self.list.resize_with(first_child + parts.len().saturating_sub(1), Island::default);
-        for (index, part) in [island].into_iter().chain(first_child..).zip(parts) {
-            part.chunks.iter().for_each(|&chunk| self.island_of[chunk] = index);
-            self.list[index] = part;
+    /// Makes a new island of some chunks of one, with no look at the rest.
+    pub(crate) fn detach(&mut self, chunks: &[usize], graph: &JointGraph) {
+        let rest = &mut self.list[self.island_of[chunks[0]]];
+        for &chunk in chunks {
+            self.places[rest.chunks[rest.chunks.len() - 1]] = self.places[chunk];
+            rest.chunks.swap_remove(self.places[chunk]);
+            rest.anchors -= usize::from(graph.anchors[chunk]);
         }
-        (first_child..self.list.len()).map(|child| IslandSplit { parent: island, child }).collect()
+        rest.anchored = rest.anchors > 0;
+        self.set(self.list.len(), chunks.to_vec(), graph);
+    }
+
+    fn set(&mut self, index: usize, chunks: Vec<usize>, graph: &JointGraph) {
+        for (place, &chunk) in chunks.iter().enumerate() {
+            (self.island_of[chunk], self.places[chunk]) = (index, place);
+        }
+        let anchors = chunks.iter().filter(|&&chunk| graph.anchors[chunk]).count();
+        self.list.resize_with(self.list.len().max(index + 1), Island::default);
+        self.list[index] = Island { chunks, anchored: anchors > 0, anchors };
     }
 }

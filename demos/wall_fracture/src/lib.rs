@@ -1,7 +1,8 @@
 //! A wall of Voronoi chunks, held together by joints that break under load.
 //!
-//! Start with [`WallDemo`]'s schedule. `voronoi` cuts the wall, `systems/reference.rs` is the
-//! literal model, and `systems/tuned` carries weight and impacts through the joints.
+//! Start with [`WallDemo`]'s schedule. `systems/reference.rs` is the literal model, and
+//! `systems/tuned` carries weight and impacts through the joints. [`cutter`] and [`stress`] can be used
+//! on their own.
 
 mod components;
 pub mod cutter;
@@ -11,6 +12,7 @@ mod physics;
 mod report;
 pub mod scene;
 mod strength;
+pub mod stress;
 mod subject;
 mod systems;
 mod view;
@@ -20,8 +22,6 @@ use common::ecs::{IntoSystem, Resources, Schedule, ScheduleBuilder};
 use common::scene::SceneSource;
 use hecs::World;
 
-use graph::{Islands, JointGraph};
-use physics::Physics;
 use systems::{cut, motion, reference, support, tuned, weapons};
 
 /// The demo, for [`common::app::main`] and [`common::app::Simulation`].
@@ -47,10 +47,33 @@ impl Demo for WallDemo {
             "a hollow, fluted urn, cut from a mesh",
             include_str!("../../../assets/scenes/wall_fracture/urn.ron"),
         ),
+        BuiltInScene::new(
+            "bridge",
+            "a stone arch that stands until its crown is blown out",
+            include_str!("../../../assets/scenes/wall_fracture/bridge.ron"),
+        ),
+        BuiltInScene::new(
+            "tower",
+            "a brick tower, undercut so that it topples",
+            include_str!("../../../assets/scenes/wall_fracture/tower.ron"),
+        ),
+        BuiltInScene::new(
+            "big_wall",
+            "a wall of 10,000 chunks, and three shots",
+            include_str!("../../../assets/scenes/wall_fracture/big_wall.ron"),
+        ),
+        BuiltInScene::new(
+            "materials",
+            "concrete, brick, wood and glass, each hit alike",
+            include_str!("../../../assets/scenes/wall_fracture/materials.ron"),
+        ),
     ];
     const CONTROLS: &'static [Control] = &[
         Control::Click("shoot"),
         Control::Hold("laser"),
+        Control::Key(weapons::EXPLODE_KEY, "click: ball or blast"),
+        Control::Key(weapons::GRAB_KEY, "hold: laser or grab"),
+        Control::Key(view::VIEW_KEY, "next view"),
         Control::Key(view::ISLAND_KEY, "island colours"),
     ];
     const EXPORT: Option<ExportKind> =
@@ -62,21 +85,19 @@ impl Demo for WallDemo {
     type Scene = scene::Scene;
 
     fn schedule(kernel: Kernel) -> ScheduleBuilder {
-        let start = Schedule::builder()
-            .resource(Physics::default())
-            .resource(JointGraph::default())
-            .resource(Islands::default())
-            .resource(weapons::Laser::default())
-            .resource(subject::Subject::default())
-            .resource(export::Recording::default())
+        let start = with_resources(Schedule::builder())
             .startup(subject::load_subject)
             .startup(export::check_paths.while_resource::<Export>())
             .startup(motion::lay_ground)
             .startup(cut::cut_subject)
             .barrier()
             .startup(support::link_chunks)
+            .startup(tuned::take_up_weight)
+            .fixed(weapons::take_orders)
             .fixed(weapons::fire_balls)
-            .fixed(weapons::fire_laser);
+            .fixed(weapons::fire_lasers)
+            .fixed(weapons::explode)
+            .fixed(weapons::drag_chunks);
         match kernel {
             Kernel::Reference => start
                 .resource(reference::RapierJoints::default())
@@ -86,24 +107,29 @@ impl Demo for WallDemo {
                 .fixed(support::search_everything)
                 .fixed(reference::hold_supported_chunks),
             Kernel::Tuned => start
-                .resource(tuned::Frames::default())
                 .resource(tuned::Contacts::default())
+                .resource(tuned::IslandBodies::default())
                 .startup(tuned::add_island_bodies)
-                .startup(tuned::load_joints)
                 .fixed(tuned::note_velocities)
                 .fixed(motion::step_physics)
                 .fixed(tuned::gather_contacts)
                 .fixed(tuned::load_joints)
-                .fixed(tuned::discard_damaged_frames)
-                .fixed(support::search_broken_islands)
+                .fixed(tuned::cut_beams)
+                .fixed(tuned::search_from_breaks)
+                .fixed(tuned::split_frames)
                 .fixed(tuned::split_bodies),
         }
+        .fixed(weapons::push_loose_chunks)
         .fixed(motion::follow_bodies)
+        .fixed(view::raise_dust)
         .fixed(export::record_poses.while_resource::<Export>())
         .fixed(weapons::retire_balls.run_if(weapons::too_many_balls))
         .frame(view::frame_the_subject)
+        .frame(view::choose_view)
         .frame(view::extract_chunks)
+        .frame(view::extract_joints)
         .frame(view::extract_weapons)
+        .frame(view::extract_dust)
     }
 
     fn open(path: &str, scene: SceneSource) -> SceneSource {
@@ -123,4 +149,19 @@ impl Demo for WallDemo {
     fn dump(world: &World, resources: &Resources) -> impl serde::Serialize {
         report::dump(world, resources)
     }
+}
+
+fn with_resources(builder: ScheduleBuilder) -> ScheduleBuilder {
+    builder
+        .resource(subject::Subject::default())
+        .resource(physics::Physics::default())
+        .resource(graph::JointGraph::default())
+        .resource(graph::Islands::default())
+        .resource(tuned::Frames::default())
+        .resource(weapons::Orders::default())
+        .resource(weapons::Beams::default())
+        .resource(weapons::Loosened::default())
+        .resource(view::Dust::default())
+        .resource(view::Shown::default())
+        .resource(export::Recording::default())
 }

@@ -4,7 +4,8 @@ use common::app::Progress;
 use glam::{DVec3, Vec3};
 use rapier3d::parry::query::intersection_test;
 use rapier3d::prelude::{
-    Collider, ColliderBuilder, MassProperties, PhysicsWorld, Pose, SharedShape,
+    Collider, ColliderBuilder, Group, InteractionGroups, MassProperties, PhysicsWorld, Pose,
+    SharedShape,
 };
 use rayon::prelude::*;
 
@@ -22,6 +23,11 @@ const MOST_SHRINK: f64 = 0.0045;
 /// Parts of two chunks that overlap are made this much smaller, up to so many times.
 const RETREAT: f64 = 0.9;
 const MOST_RETREATS: usize = 30;
+
+/// A chunk meets everything, except while it slips out from among its neighbours.
+pub(crate) const SOLID_CHUNK: InteractionGroups =
+    InteractionGroups::all().with_memberships(Group::GROUP_1);
+pub(crate) const SLIPPING_CHUNK: InteractionGroups = SOLID_CHUNK.with_filter(Group::GROUP_2);
 
 pub(crate) type Physics = PhysicsWorld;
 
@@ -111,6 +117,7 @@ fn collider(chunk: &Chunk, mut shapes: Vec<SharedShape>) -> Collider {
         MassProperties::with_inertia_matrix(Vec3::ZERO, chunk.mass as f32, chunk.inertia.as_mat3());
     (ColliderBuilder::new(shape).mass_properties(mass))
         .friction(FRICTION)
+        .collision_groups(SOLID_CHUNK)
         .translation(chunk.centre.as_vec3())
         .user_data(chunk.number as u128 + 1)
         .build()

@@ -60,6 +60,22 @@ pub(crate) fn stats(world: &World, resources: &Resources) -> Stats {
             (0..graph.chunks.len()).filter(|&chunk| islands.is_free(chunk)).count(),
         )
         .count("islands", islands.list.iter().filter(|island| island.anchored).count())
+        .count(
+            "awake_bodies",
+            resource::<Physics>(resources)
+                .active_bodies()
+                .filter(|(_, body)| body.is_dynamic())
+                .count(),
+        )
+        .measure(
+            "utilisation",
+            world
+                .query::<&JointState>()
+                .iter()
+                .map(|joint| joint.utilisation)
+                .fold(0.0, f32::max)
+                .into(),
+        )
         .measure("volume", world.query::<&Chunk>().iter().map(|chunk| chunk.volume).sum())
         .measure("fracture_ms", resource::<FractureTime>(resources).0.as_secs_f64() * 1e3)
 }

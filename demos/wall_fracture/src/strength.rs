@@ -5,16 +5,43 @@ use glam::DVec3;
 use crate::cutter::Section;
 use crate::scene::Material;
 
+pub(crate) struct Stress {
+    pub(crate) kind: &'static str,
+    pub(crate) pascals: f64,
+    /// What resists that kind.
+    pub(crate) strength: f64,
+}
+
 /// The worst stress in a joint as a share of the strength that resists it. Above 1, it breaks.
-///
-/// `force` and `moment` are what the chunk behind the normal exerts on the one in front, about the
-/// face's centre. The face counts as the rectangle with the same second moments.
+#[inline]
 pub(crate) fn utilisation(
     section: &Section,
     force: DVec3,
     moment: DVec3,
     material: &Material,
 ) -> f64 {
+    stresses(section, force, moment, material)
+        .iter()
+        .map(|stress| stress.pascals / stress.strength)
+        .fold(0.0, f64::max)
+}
+
+pub(crate) fn worst_stress(
+    section: &Section,
+    force: DVec3,
+    moment: DVec3,
+    material: &Material,
+) -> Stress {
+    let [tension, others @ ..] = stresses(section, force, moment, material);
+    others.into_iter().fold(tension, |worst, next| {
+        if next.pascals / next.strength > worst.pascals / worst.strength { next } else { worst }
+    })
+}
+
+/// `force` and `moment` are what the chunk behind the normal exerts on the one in front, about the
+/// face's centre. The face counts as the rectangle with the same second moments.
+#[inline(always)]
+fn stresses(section: &Section, force: DVec3, moment: DVec3, material: &Material) -> [Stress; 3] {
     let Section { area, normal, axes, .. } = *section;
     // Stress is moment × reach / I, and a rectangle reaches √(3 I / A) from its axis.
     let edge_stress =
@@ -24,9 +51,19 @@ pub(crate) fn utilisation(
     let pressure = force.dot(normal) / area;
     let sliding = force.reject_from_normalized(normal).length() / area;
     let shear = sliding + edge_stress(moment.dot(normal), section.polar_moment());
-    ((bending - pressure) / material.tensile_strength)
-        .max((bending + pressure) / material.compressive_strength)
-        .max(shear / material.shear_strength)
+    [
+        Stress {
+            kind: "tension",
+            pascals: bending - pressure,
+            strength: material.tensile_strength,
+        },
+        Stress {
+            kind: "compression",
+            pascals: bending + pressure,
+            strength: material.compressive_strength,
+        },
+        Stress { kind: "shear", pascals: shear, strength: material.shear_strength },
+    ]
 }
 
 #[cfg(test)]

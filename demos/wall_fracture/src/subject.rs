@@ -1,4 +1,4 @@
-//! The solid that a scene names: loaded, mended and put in its place.
+//! The solids that a scene names: loaded, mended and put in their places.
 
 use std::path::{Path, PathBuf};
 
@@ -9,39 +9,43 @@ use common::scene::Invalid;
 use glam::{DVec3, Vec3};
 
 use crate::cutter::Solid;
-use crate::scene::{MAX_LENGTH, Scene, Shape};
+use crate::scene::{AnyObject, Scene, Shape};
 
-const BUILT_IN: [(&str, &str); 1] = [("urn", include_str!("../../../assets/meshes/urn.obj"))];
+const BUILT_IN: [(&str, &str); 2] = [
+    ("urn", include_str!("../../../assets/meshes/urn.obj")),
+    ("arch", include_str!("../../../assets/meshes/arch.obj")),
+];
 /// The diagonal of the default wall, in metres, for which the weapons and rapier's tolerances are set.
 const USUAL_SIZE: f32 = 11.191_515;
-/// The shortest diagonal of a mesh that can be simulated, in metres.
+/// The shortest and longest diagonals that can be simulated, in metres.
 const SMALLEST: f64 = 0.000_1;
+const LARGEST: f64 = 100_000.0;
 /// A shape more than this many of its diagonals from the origin is simulated nearer to it.
 const FAR: f64 = 50.0;
 
+#[derive(Default)]
 pub(crate) struct Subject {
-    /// In the simulation's coordinates.
-    pub(crate) solid: Solid,
+    /// By object, in the simulation's coordinates.
+    pub(crate) solids: Vec<Solid>,
+    bounds: [Vec3; 2],
     /// Where the simulation's origin is in the scene. Physics and drawing are in `f32`, which would be
     /// too coarse for a shape that is far out.
     pub(crate) origin: DVec3,
     /// The height of the ground, in the simulation's coordinates.
     pub(crate) ground: f32,
-    /// The files that the mesh's own file names.
+    /// The files that the meshes' own files name.
     pub(crate) companions: Vec<PathBuf>,
 }
 
-/// A stand-in, until the first start-up system has run.
-impl Default for Subject {
-    fn default() -> Self {
-        let solid = Solid::cuboid(DVec3::ZERO, DVec3::ONE).expect("a unit cube has an inside");
-        Self { solid, origin: DVec3::ZERO, ground: 0.0, companions: Vec::new() }
-    }
-}
-
 impl Subject {
+    /// The box round all the solids.
     pub(crate) fn bounds(&self) -> [Vec3; 2] {
-        self.solid.bounds().map(|corner| corner.as_vec3())
+        self.bounds
+    }
+
+    /// A place of the scene, in the simulation's coordinates.
+    pub(crate) fn local(&self, place: DVec3) -> Vec3 {
+        (place - self.origin).as_vec3()
     }
 
     /// Its size against the default wall's.
@@ -65,15 +69,42 @@ pub(crate) fn load_subject(
     progress: Res<Progress>,
     mut subject: ResMut<Subject>,
 ) -> Result<(), Invalid> {
-    let solid = match scene.shape {
+    let load = |object: AnyObject| {
+        solid(object.shape, &progress, &mut subject.companions)
+            .map_err(|fault| object.blame("shape", fault))
+    };
+    let solids = scene.all_objects().map(load).collect::<Result<Vec<_>, _>>()?;
+    let corners = || solids.iter().flat_map(Solid::bounds);
+    let (low, high) =
+        (corners().fold(DVec3::MAX, DVec3::min), corners().fold(DVec3::MIN, DVec3::max));
+    let (size, base) = (low.distance(high), low.midpoint(high).with_y(low.y));
+    if size > LARGEST {
+        return Err(Invalid::new(
+            "objects",
+            format!("they lie {size:.3e} m apart, and the limit is {LARGEST}"),
+        ));
+    }
+    let origin = DVec3::select(base.abs().cmpgt(DVec3::splat(FAR * size)), base, DVec3::ZERO);
+    (subject.origin, subject.ground) = (origin, (low.y.min(0.0) - origin.y) as f32);
+    subject.bounds = [low, high].map(|corner| subject.local(corner));
+    subject.solids = solids.into_iter().map(|solid| solid.placed(1.0, -origin)).collect();
+    Ok(())
+}
+
+fn solid(
+    shape: &Shape,
+    progress: &Progress,
+    companions: &mut Vec<PathBuf>,
+) -> Result<Solid, Invalid> {
+    let solid = match *shape {
         Shape::Box { size, position } => {
             let low = position.as_dvec3() - size.as_dvec3().with_y(0.0) / 2.0;
             Solid::cuboid(low, low + size.as_dvec3())
-                .map_err(|fault| Invalid::new("shape.size", fault.to_string()))?
+                .map_err(|fault| Invalid::new("size", fault.to_string()))?
         }
         Shape::Mesh { ref path, height, max_size, scale, position, z_up } => {
-            let solid = read(path, &progress, &mut subject.companions)
-                .map_err(|cause| Invalid::new("shape.path", cause))?;
+            let solid =
+                read(path, progress, companions).map_err(|cause| Invalid::new("path", cause))?;
             let solid = if z_up { solid.with_z_up() } else { solid };
             let solid = match height {
                 Some(height) => fitted(solid, height, max_size),
@@ -83,18 +114,15 @@ pub(crate) fn load_subject(
         }
     };
     let [low, high] = solid.bounds();
-    let (size, base) = (low.distance(high), low.midpoint(high).with_y(low.y));
-    if !(SMALLEST..=10.0 * f64::from(MAX_LENGTH)).contains(&size) {
-        let cause = format!(
-            "it is {size:.3e} m across, and must be from {SMALLEST} to {}; give it a `height`",
-            10.0 * MAX_LENGTH
-        );
-        return Err(Invalid::new("shape", cause));
+    match low.distance(high) {
+        SMALLEST..=LARGEST => Ok(solid),
+        size => Err(Invalid::new(
+            "",
+            format!(
+                "it is {size:.3e} m across, and must be from {SMALLEST} to {LARGEST}; give it a `height`"
+            ),
+        )),
     }
-    let origin = DVec3::select(base.abs().cmpgt(DVec3::splat(FAR * size)), base, DVec3::ZERO);
-    (subject.origin, subject.ground) = (origin, (low.y.min(0.0) - origin.y) as f32);
-    subject.solid = solid.placed(1.0, -origin);
-    Ok(())
 }
 
 fn read(path: &Path, progress: &Progress, companions: &mut Vec<PathBuf>) -> Result<Solid, String> {
@@ -104,7 +132,7 @@ fn read(path: &Path, progress: &Progress, companions: &mut Vec<PathBuf>) -> Resu
         None => MeshFile::read(path),
     };
     let (file, name) = (file.map_err(|error| error.to_string())?, path.display());
-    file.companions().clone_into(companions);
+    companions.extend_from_slice(file.companions());
     file.warnings().iter().for_each(|warning| progress.note(format!("{name}: {warning}")));
     progress.begin("mending the mesh", 0);
     let solid = Solid::from_mesh(&file).map_err(|fault| format!("{name}: {fault}"))?;

@@ -45,7 +45,7 @@ pub(super) fn write(model: &Model, recording: &Recording, out: &mut dyn Write) -
     for (chunk, piece, surfaces) in model.with_surfaces() {
         let primitives: Vec<Value> = surfaces
             .iter()
-            .map(|surface| builder.primitive(surface, piece, model.material(surface.finish)))
+            .map(|surface| builder.primitive(surface, piece, model.material(chunk, surface.finish)))
             .collect();
         let name = chunk_name(chunk.number);
         let mesh = builder

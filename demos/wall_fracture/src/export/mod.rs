@@ -15,8 +15,9 @@ use rayon::prelude::*;
 use crate::components::{Chunk, Joint};
 use crate::cutter::{Finish, Piece, Surface};
 use crate::graph::JointGraph;
-use crate::scene::{Look, Scene};
+use crate::scene::Scene;
 use crate::subject::Subject;
+use crate::view::colours;
 pub(crate) use recording::{Recording, record_poses};
 
 /// Chunks whose surfaces are worked out together, on all threads, before they are written.
@@ -25,8 +26,10 @@ const CHUNKS_AT_ONCE: usize = 1024;
 /// What both formats write.
 struct Model<'a> {
     subject: &'a Subject,
-    /// The mesh's own, then one for an outside that has none, and last the inside.
+    /// For each object: its mesh's own, then one for an outside that has none, and last the inside.
     materials: Vec<MeshMaterial>,
+    /// By object.
+    material_ends: Vec<usize>,
     chunks: Vec<(&'a Chunk, &'a Piece)>,
     joints: Vec<&'a Joint>,
     graph: &'a JointGraph,
@@ -34,10 +37,14 @@ struct Model<'a> {
 }
 
 impl Model<'_> {
-    fn material(&self, finish: Finish) -> usize {
+    fn material(&self, chunk: &Chunk, finish: Finish) -> usize {
+        let end = self.material_ends[chunk.object];
         match finish {
-            Finish::Outside(own) => own.unwrap_or(self.materials.len() - 2),
-            Finish::Cut => self.materials.len() - 1,
+            Finish::Outside(Some(own)) => {
+                end - 2 - self.subject.solids[chunk.object].materials().len() + own
+            }
+            Finish::Outside(None) => end - 2,
+            Finish::Cut => end - 1,
         }
     }
 
@@ -47,10 +54,12 @@ impl Model<'_> {
 
     fn with_surfaces(&self) -> impl Iterator<Item = (&Chunk, &Piece, Vec<Surface>)> {
         self.chunks.chunks(CHUNKS_AT_ONCE).flat_map(|chunks| {
-            let solid = &self.subject.solid;
+            let solids = &self.subject.solids;
             chunks
                 .par_iter()
-                .map(|&(chunk, piece)| (chunk, piece, piece.surfaces(solid, self.uv_size)))
+                .map(|&(chunk, piece)| {
+                    (chunk, piece, piece.surfaces(&solids[chunk.object], self.uv_size))
+                })
                 .collect::<Vec<_>>()
         })
     }
@@ -60,19 +69,25 @@ fn chunk_name(number: usize) -> String {
     format!("chunk_{number}")
 }
 
-fn materials(subject: &Subject, look: Look) -> Vec<MeshMaterial> {
-    let (outside, inside, opacity) = match look {
-        Look::Concrete => ([0.3, 0.3, 0.29], [0.42, 0.23, 0.12], 1.0),
-        Look::Marble => ([0.62, 0.6, 0.56], [0.55, 0.36, 0.18], 1.0),
-        Look::Brick => ([0.33, 0.09, 0.05], [0.4, 0.37, 0.32], 1.0),
-        Look::Wood => ([0.2, 0.1, 0.04], [0.55, 0.35, 0.15], 1.0),
-        Look::Glass => ([0.6, 0.8, 0.8], [0.2, 0.6, 0.5], 0.3),
-        Look::Pottery => ([0.02, 0.12, 0.25], [0.55, 0.19, 0.07], 1.0),
-    };
-    let ours = [("outside", outside), ("inside", inside)];
-    let ours =
-        ours.map(|(name, colour)| MeshMaterial::plain(name, Vec3::from(colour).extend(opacity)));
-    subject.solid.materials().iter().cloned().chain(ours).collect()
+/// Those of all objects, and where each object's end.
+fn materials(subject: &Subject, scene: &Scene) -> (Vec<MeshMaterial>, Vec<usize>) {
+    let (mut materials, mut ends) = (Vec::new(), Vec::new());
+    for (object, solid) in scene.all_objects().zip(&subject.solids) {
+        let (outside, inside, opacity) = colours(object.look());
+        let suffix = if object.number == 0 { String::new() } else { format!("_{}", object.number) };
+        let plain = |(name, colour): (&str, Vec3)| {
+            MeshMaterial::plain(format!("{name}{suffix}"), colour.extend(opacity))
+        };
+        materials.extend(
+            solid
+                .materials()
+                .iter()
+                .cloned()
+                .chain([("outside", outside), ("inside", inside)].map(plain)),
+        );
+        ends.push(materials.len());
+    }
+    (materials, ends)
 }
 
 /// Finds out before the cut that the export cannot be written.
@@ -86,7 +101,7 @@ pub(crate) fn check_paths(
             Invalid::new("export.animation", "an OBJ cannot hold one; export a .glb").into()
         );
     }
-    Ok(obj::Companions::new(&export, &materials(&subject, scene.look()), &subject.companions)
+    Ok(obj::Companions::new(&export, &materials(&subject, &scene).0, &subject.companions)
         .map(drop)?)
 }
 
@@ -99,10 +114,12 @@ pub(crate) fn write(world: &World, resources: &Resources, to: &Export) -> Result
         resource::<JointGraph>(resources),
     );
     let (chunks, joints) = (world.view::<(&Chunk, &Piece)>(), world.view::<&Joint>());
-    let [low, high] = subject.solid.bounds();
+    let ([low, high], (materials, material_ends)) =
+        (subject.solids[0].bounds(), materials(&subject, &scene));
     let model = Model {
         subject: &subject,
-        materials: materials(&subject, scene.look()),
+        materials,
+        material_ends,
         chunks: graph.chunks.iter().filter_map(|&entity| chunks.get(entity)).collect(),
         joints: graph.joints.iter().filter_map(|&entity| joints.get(entity)).collect(),
         graph: &graph,

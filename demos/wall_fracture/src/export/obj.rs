@@ -129,7 +129,7 @@ fn write_chunks(
             writeln!(out, "vt {} {}\nvn {} {} {}", uv.x, 1.0 - uv.y, normal.x, normal.y, normal.z)?;
         }
         for surface in surfaces {
-            writeln!(out, "usemtl {}", names[model.material(surface.finish)])?;
+            writeln!(out, "usemtl {}", names[model.material(chunk, surface.finish)])?;
             for triangle in &surface.triangles {
                 let [(a, i), (b, j), (c, k)] = triangle.map(|index| index as usize).map(|index| {
                     (first_corner + surface.vertices[index].corner as usize, first_vertex + index)

@@ -1,25 +1,32 @@
 //! The scene file. Units are metres, kilograms, seconds and pascals; Y is up.
 
+mod material;
+mod script;
 mod shape;
 mod sites;
 
 use std::path::PathBuf;
 
-use common::scene::{Invalid, each, in_range, vector_within};
-use glam::Vec3;
+use common::scene::{Invalid, each, in_range};
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 pub use crate::cutter::Side;
+pub use material::{Look, Material, Preset};
+pub use script::{Drag, Explosion, Laser, Shot};
 pub use shape::Shape;
 pub(crate) use sites::MAX_SITES;
 pub use sites::{Axis, Sites};
 
-/// The largest coordinate or length. Further out, an `f32` is too coarse for resting contact.
+/// The longest side of a box. Further out, an `f32` is too coarse for resting contact.
 pub(crate) const MAX_LENGTH: f32 = 10_000.0;
 /// The fastest that anything moves along an axis, in metres a second.
 pub(crate) const MAX_SPEED: f32 = 2000.0;
+/// A place may lie as far out as a mesh may.
+const MAX_COORDINATE: f64 = 1e12;
+const MAX_OBJECTS: usize = 1000;
 
-/// A solid, how it is cut, and what is fired at it.
+/// Solids, how they are cut, and what is done to them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -28,7 +35,7 @@ pub struct Scene {
     pub version: u32,
     /// Decides where random sites lie.
     pub seed: u64,
-    /// The solid.
+    /// The first solid.
     pub shape: Shape,
     /// Each site's chunk is the part of the solid that is nearest to it.
     pub sites: Sites,
@@ -36,92 +43,105 @@ pub struct Scene {
     pub material: Material,
     /// Chunks that touch one of these sides never move.
     pub anchors: Vec<Side>,
+    /// Further solids. They collide with each other, but have no joints between them.
+    pub objects: Vec<Object>,
     /// Balls that fire by themselves.
     pub shots: Vec<Shot>,
+    /// Sweeps of the laser.
+    pub lasers: Vec<Laser>,
+    /// Blasts.
+    pub explosions: Vec<Explosion>,
+    /// Chunks that are carried off.
+    pub drags: Vec<Drag>,
+    /// What the window shows first.
+    pub view: View,
     /// What `--export` writes.
     pub export: ExportOptions,
 }
 
 impl Default for Scene {
     fn default() -> Self {
+        let Object { shape, sites, material, anchors } = Object::default();
+        let (objects, shots, lasers, explosions, drags, view, export) = Default::default();
         Self {
             version: 1,
             seed: 1234,
-            shape: Shape::default(),
-            sites: Sites::default(),
-            material: Material::default(),
-            anchors: vec![Side::Bottom],
-            shots: Vec::new(),
-            export: ExportOptions::default(),
+            shape,
+            sites,
+            material,
+            anchors,
+            objects,
+            shots,
+            lasers,
+            explosions,
+            drags,
+            view,
+            export,
         }
     }
 }
 
-/// A brittle material. A joint breaks when a stress in it passes the matching strength.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// A further solid. Its fields are as in [`Scene`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Material {
-    /// In kilograms a cubic metre.
-    pub density: f64,
-    /// Against pulling, and the stretched side of bending.
-    pub tensile_strength: f64,
-    /// Against sliding and twisting.
-    pub shear_strength: f64,
-    /// Against crushing.
-    pub compressive_strength: f64,
-    /// How it is drawn, where a mesh has no material of its own. With none, a box is `Concrete` and
-    /// a mesh `Marble`.
-    pub look: Option<Look>,
-}
-
-/// How a material is drawn, outside and where it is cut.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[allow(missing_docs)]
 #[non_exhaustive]
-pub enum Look {
-    Concrete,
-    Marble,
-    Brick,
-    Wood,
-    Glass,
-    Pottery,
+pub struct Object {
+    pub shape: Shape,
+    pub sites: Sites,
+    pub material: Material,
+    pub anchors: Vec<Side>,
 }
 
-impl Default for Material {
+impl Default for Object {
     fn default() -> Self {
-        Self {
-            density: 2400.0,
-            tensile_strength: 3.0e6,
-            shear_strength: 4.0e6,
-            compressive_strength: 3.0e7,
-            look: None,
+        let (shape, sites, material) = Default::default();
+        Self { shape, sites, material, anchors: vec![Side::Bottom] }
+    }
+}
+
+/// The scene's own solid, or one of its further objects.
+#[derive(Clone, Copy)]
+pub(crate) struct AnyObject<'a> {
+    /// 0 for the scene's own.
+    pub(crate) number: usize,
+    pub(crate) shape: &'a Shape,
+    pub(crate) sites: &'a Sites,
+    pub(crate) material: &'a Material,
+    pub(crate) anchors: &'a [Side],
+}
+
+impl AnyObject<'_> {
+    pub(crate) fn look(&self) -> Look {
+        let usual =
+            if matches!(self.shape, Shape::Box { .. }) { Look::Concrete } else { Look::Marble };
+        self.material.look.unwrap_or(usual)
+    }
+
+    /// A fault in one of its fields, as seen from the scene.
+    pub(crate) fn blame(&self, field: &str, fault: Invalid) -> Invalid {
+        match self.number {
+            0 => fault.inside(field),
+            number => fault.inside(format!("objects.{}.{field}", number - 1)),
         }
     }
 }
 
-/// A ball, and when it is fired.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+/// What the chunks are drawn to show.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Shot {
-    /// The step in which it starts to move, counted from 0.
-    pub step: u64,
-    /// Where it starts.
-    pub from: Vec3,
-    /// In metres a second.
-    pub velocity: Vec3,
-    /// In metres.
-    pub radius: f32,
-    /// In kilograms.
-    pub mass: f32,
-}
-
-impl Default for Shot {
-    fn default() -> Self {
-        let (from, velocity) = (Vec3::new(0.0, 2.5, 10.0), Vec3::new(0.0, 0.0, -60.0));
-        Self { step: 30, from, velocity, radius: 0.3, mass: 400.0 }
-    }
+pub enum View {
+    /// What they are made of.
+    #[default]
+    Material,
+    /// A colour for each anchored island, and black for free chunks.
+    Islands,
+    /// How near each chunk's worst joint is to breaking.
+    Stress,
+    /// The joints, as bars between shrunken chunks.
+    Joints,
+    /// The chunks, drawn apart.
+    Exploded,
 }
 
 /// What `--export` writes.
@@ -144,38 +164,54 @@ impl Default for ExportOptions {
 }
 
 impl Scene {
-    pub(crate) fn look(&self) -> Look {
-        let usual =
-            if matches!(self.shape, Shape::Box { .. }) { Look::Concrete } else { Look::Marble };
-        self.material.look.unwrap_or(usual)
+    pub(crate) fn object(&self, number: usize) -> AnyObject<'_> {
+        let (shape, sites, material, anchors) = match number
+            .checked_sub(1)
+            .map(|index| &self.objects[index])
+        {
+            Some(Object { shape, sites, material, anchors }) => (shape, sites, material, anchors),
+            None => (&self.shape, &self.sites, &self.material, &self.anchors),
+        };
+        AnyObject { number, shape, sites, material, anchors }
     }
+
+    pub(crate) fn all_objects(&self) -> impl Iterator<Item = AnyObject<'_>> {
+        (0..=self.objects.len()).map(|number| self.object(number))
+    }
+}
+
+fn check_place(path: &str, place: DVec3) -> Result<(), Invalid> {
+    each(path, &place.to_array(), |&axis| in_range("", axis, -MAX_COORDINATE..=MAX_COORDINATE))
 }
 
 impl common::scene::Scene for Scene {
     const VERSION: u32 = 1;
 
     fn check(&self) -> Result<(), Invalid> {
-        self.shape.check().map_err(|fault| fault.inside("shape"))?;
-        self.sites.check().map_err(|fault| fault.inside("sites"))?;
+        if self.objects.len() > MAX_OBJECTS {
+            return Err(Invalid::new("objects", format!("there may be at most {MAX_OBJECTS}")));
+        }
+        for object in self.all_objects() {
+            object.shape.check().map_err(|fault| object.blame("shape", fault))?;
+            object.sites.check().map_err(|fault| object.blame("sites", fault))?;
+            object.material.check().map_err(|fault| object.blame("material", fault))?;
+        }
+        each("shots", &self.shots, Shot::check)?;
+        each("lasers", &self.lasers, Laser::check)?;
+        each("explosions", &self.explosions, Explosion::check)?;
+        each("drags", &self.drags, Drag::check)?;
         in_range("export.every", self.export.every, 1..=u32::MAX)?;
-        in_range("export.uv_size", self.export.uv_size.unwrap_or(1.0), 0.000_001..=1_000_000.0)?;
-        let material = &self.material;
-        in_range("material.density", material.density, 0.01..=1e6)?;
-        in_range("material.tensile_strength", material.tensile_strength, 0.001..=1e15)?;
-        in_range("material.shear_strength", material.shear_strength, 0.001..=1e15)?;
-        in_range("material.compressive_strength", material.compressive_strength, 0.001..=1e15)?;
-        each("shots", &self.shots, |shot| {
-            vector_within("from", shot.from, 3.0 * MAX_LENGTH)?;
-            vector_within("velocity", shot.velocity, MAX_SPEED)?;
-            in_range("radius", shot.radius, 0.005..=1000.0)?;
-            in_range("mass", shot.mass, 0.001..=1e12)
-        })
+        in_range("export.uv_size", self.export.uv_size.unwrap_or(1.0), 0.000_001..=1_000_000.0)
     }
 
     fn files(&mut self) -> Vec<&mut PathBuf> {
-        match &mut self.shape {
-            Shape::Mesh { path, .. } if crate::subject::built_in(path).is_none() => vec![path],
-            _ => Vec::new(),
-        }
+        let shapes = [&mut self.shape]
+            .into_iter()
+            .chain(self.objects.iter_mut().map(|object| &mut object.shape));
+        let paths = shapes.filter_map(|shape| match shape {
+            Shape::Mesh { path, .. } => Some(path),
+            Shape::Box { .. } => None,
+        });
+        paths.filter(|path| crate::subject::built_in(path).is_none()).collect()
     }
 }

@@ -5,8 +5,6 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 pub(crate) const MAX_SITES: usize = 2_000_000;
-/// A site may lie as far out as a mesh may.
-const MAX_COORDINATE: f64 = 1e12;
 
 /// Where the Voronoi sites lie. Places are in the scene's coordinates.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -109,11 +107,8 @@ impl Sites {
 
     pub(crate) fn check(&self) -> Result<(), Invalid> {
         let count_is_usable = |count: u32| in_range("count", count as usize, 1..=MAX_SITES);
-        let is_a_place = |path: &str, place: Option<DVec3>| {
-            each(path, &place.unwrap_or_default().to_array(), |&axis| {
-                in_range("", axis, -MAX_COORDINATE..=MAX_COORDINATE)
-            })
-        };
+        let is_a_place =
+            |path: &str, place: Option<DVec3>| super::check_place(path, place.unwrap_or_default());
         match *self {
             Self::Uniform { count } | Self::Even { count } => count_is_usable(count),
             Self::Cluster { count, centre, radius } => {

@@ -20,42 +20,56 @@ pub(crate) fn cut_subject(
     mut physics: ResMut<Physics>,
     mut commands: Commands,
 ) -> Result<(), Invalid> {
-    progress.begin("placing the sites", 0);
-    let layout = moved(&scene.sites, &subject).lay_out(&subject.solid, scene.seed);
-    let layout = layout.map_err(|fault| fault.inside("sites"))?;
-    let start = Instant::now();
-    let Fracture { pieces, bonds } = cut_with_progress(&subject.solid, &layout, &progress);
-    commands.insert_resource(FractureTime(start.elapsed()));
-    if pieces.is_empty() {
-        return Err(Invalid::new("sites", "they leave no chunk thick enough to keep"));
+    let (mut chunks_so_far, mut joints_so_far, mut time) = (0, 0, Duration::ZERO);
+    for (object, solid) in scene.all_objects().zip(&subject.solids) {
+        progress.begin("placing the sites", 0);
+        let layout = moved(object.sites, &subject)
+            .lay_out(solid, scene.seed.wrapping_add(object.number as u64));
+        let layout = layout.map_err(|fault| object.blame("sites", fault))?;
+        let start = Instant::now();
+        let Fracture { pieces, bonds } = cut_with_progress(solid, &layout, &progress);
+        time += start.elapsed();
+        if pieces.is_empty() {
+            return Err(
+                object.blame("sites", Invalid::new("", "they leave no chunk thick enough to keep"))
+            );
+        }
+
+        let (first_chunk, first_joint, number) = (chunks_so_far, joints_so_far, object.number);
+        (chunks_so_far, joints_so_far) = (first_chunk + pieces.len(), first_joint + bonds.len());
+        let chunk = |(piece, number): (&Piece, usize)| Chunk {
+            number,
+            object: object.number,
+            site: subject.origin + layout.sites[piece.site],
+            volume: piece.volume,
+            mass: piece.volume * object.material.density,
+            centre: piece.centre,
+            inertia: piece.inertia * object.material.density,
+            anchor: object.anchors.iter().any(|&side| piece.touches(side, solid)),
+        };
+        let chunks: Vec<Chunk> = pieces.iter().zip(first_chunk..).map(chunk).collect();
+
+        // Colliders start with no body. The kernel gives them theirs.
+        let colliders = chunk_colliders(&chunks, &pieces, subject.length_unit(), &progress);
+        let handles: Vec<_> =
+            colliders.into_iter().map(|new| physics.insert_collider(new, None)).collect();
+        commands.spawn_batch(chunks.into_iter().zip(pieces).zip(handles).map(
+            |((chunk, piece), handle)| {
+                (chunk, piece, Collider(handle), Placement::at(chunk.centre.as_vec3()))
+            },
+        ));
+        commands.spawn_batch(bonds.into_iter().enumerate().map(
+            move |(index, Bond { pieces, section })| {
+                let chunks = pieces.map(|piece| first_chunk + piece);
+                (
+                    Joint { number: first_joint + index, object: number, chunks, section },
+                    JointState::default(),
+                )
+            },
+        ));
     }
-
-    let chunk = |(number, piece): (usize, &Piece)| Chunk {
-        number,
-        site: subject.origin + layout.sites[piece.site],
-        volume: piece.volume,
-        mass: piece.volume * scene.material.density,
-        centre: piece.centre,
-        inertia: piece.inertia * scene.material.density,
-        anchor: scene.anchors.iter().any(|&side| piece.touches(side, &subject.solid)),
-    };
-    let chunks: Vec<Chunk> = pieces.iter().enumerate().map(chunk).collect();
-
-    // Colliders start with no body. The kernel gives them theirs.
-    let colliders = chunk_colliders(&chunks, &pieces, subject.length_unit(), &progress);
     progress.begin("finding the loads", 0);
-    let handles: Vec<_> =
-        colliders.into_iter().map(|new| physics.insert_collider(new, None)).collect();
-    commands.spawn_batch(chunks.into_iter().zip(pieces).zip(handles).map(
-        |((chunk, piece), handle)| {
-            (chunk, piece, Collider(handle), Placement::at(chunk.centre.as_vec3()))
-        },
-    ));
-    commands.spawn_batch(bonds.into_iter().enumerate().map(
-        |(number, Bond { pieces, section })| {
-            (Joint { number, chunks: pieces, section }, JointState::default())
-        },
-    ));
+    commands.insert_resource(FractureTime(time));
     Ok(())
 }
 

@@ -1,12 +1,14 @@
 //! Sets up rapier, steps it, and copies its results back to the entities.
 
 use common::app::Clock;
-use common::ecs::{Query, Res, ResMut};
+use common::ecs::{Local, Query, Res, ResMut};
 use glam::Vec3;
+use hecs::{Entity, With};
 use rapier3d::prelude::{ColliderBuilder, SharedShape};
 
-use crate::components::{Collider, Placement};
-use crate::physics::{FRICTION, GRAVITY, Physics};
+use crate::components::{Ball, Collider, Placement};
+use crate::graph::JointGraph;
+use crate::physics::{FRICTION, GRAVITY, Physics, chunk_of};
 use crate::scene::MAX_SPEED;
 use crate::subject::Subject;
 
@@ -37,10 +39,34 @@ pub(crate) fn step_physics(mut physics: ResMut<Physics>) {
     physics.step();
 }
 
-pub(crate) fn follow_bodies(physics: Res<Physics>, mut movers: Query<(&Collider, &mut Placement)>) {
-    let colliders = &physics.colliders;
-    movers.par_for_each(|(collider, placement)| {
-        let pose = colliders[collider.0].position();
-        *placement = Placement { now: (pose.translation, pose.rotation), before: placement.now };
+/// Only what is awake is visited, so a standing wall and settled rubble cost nothing.
+pub(crate) fn follow_bodies(
+    (physics, graph): (Res<Physics>, Res<JointGraph>),
+    mut moved: Local<Vec<Entity>>,
+    mut balls: Query<With<Entity, &Ball>>,
+    mut movers: Query<(&Collider, &mut Placement)>,
+) {
+    let mut visit = |entities: &[Entity], change: &dyn Fn(&Collider, &mut Placement)| {
+        entities.iter().for_each(|&entity| {
+            movers
+                .get(entity)
+                .into_iter()
+                .for_each(|(collider, placement)| change(collider, placement))
+        });
+    };
+    visit(&moved, &|_, placement| placement.before = placement.now);
+    let colliders = physics
+        .active_bodies()
+        .filter(|(_, body)| body.is_dynamic())
+        .flat_map(|(_, body)| body.colliders());
+    moved.clear();
+    moved.extend(
+        colliders
+            .filter_map(|&collider| Some(graph.chunks[chunk_of(&physics.colliders[collider])?])),
+    );
+    moved.extend(balls.iter());
+    visit(&moved, &|collider, placement| {
+        let pose = physics.colliders[collider.0].position();
+        placement.now = (pose.translation, pose.rotation);
     });
 }

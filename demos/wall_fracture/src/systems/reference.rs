@@ -90,7 +90,9 @@ pub(crate) fn break_joints(
         let peak = steady + (force - steady) * sharpness;
         // Rigid joints share a load with no regard to their size, so a sliver must count as larger.
         let section = Section { area: joint.section.area.max(handles.mean_area), ..joint.section };
-        if utilisation(&section, peak, DVec3::ZERO, &scene.material) > 1.0 {
+        state.utilisation =
+            utilisation(&section, peak, DVec3::ZERO, scene.object(joint.object).material) as f32;
+        if state.utilisation > 1.0 {
             breaks.send_all(state.sever(joint.number));
         }
     }

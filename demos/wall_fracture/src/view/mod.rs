@@ -1,12 +1,14 @@
-//! What is drawn: a yard, the chunks, the balls and the laser.
+//! What is drawn: a yard, the chunks, their dust, the balls and the laser.
 
 use common::app::Clock;
 use common::canvas::{Canvas, Material, Mesh};
 use common::ecs::{Query, Res, ResMut};
+use glam::{Vec3, Vec4};
 
 use crate::components::{Ball, Placement};
+use crate::scene::Look;
 use crate::subject::Subject;
-use crate::systems::weapons::Laser;
+use crate::systems::weapons::Beams;
 
 macro_rules! shader {
     ($name:literal) => {
@@ -15,13 +17,17 @@ macro_rules! shader {
 }
 
 mod chunks;
+mod dust;
+mod views;
 
-pub(crate) use chunks::{ISLAND_KEY, extract_chunks};
+pub(crate) use chunks::extract_chunks;
+pub(crate) use dust::{Dust, extract_dust, raise_dust};
+pub(crate) use views::{ISLAND_KEY, Shown, VIEW_KEY, choose_view, extract_joints};
 
 static YARD: Material = Material::new("yard", shader!("yard"), &[]).shadowless();
 static BALLS: Material = Material::new("balls", shader!("balls"), &["place"]);
 static LASER: Material =
-    Material::new("laser", shader!("laser"), &["spot"]).translucent().two_sided();
+    Material::new("laser", shader!("laser"), &["spot", "source"]).translucent().two_sided();
 
 pub(crate) fn frame_the_subject(subject: Res<Subject>, mut canvas: ResMut<Canvas>) {
     let ([low, high], ground) = (subject.bounds(), subject.ground);
@@ -39,7 +45,7 @@ pub(crate) fn frame_the_subject(subject: Res<Subject>, mut canvas: ResMut<Canvas
 }
 
 pub(crate) fn extract_weapons(
-    (clock, laser): (Res<Clock>, Res<Laser>),
+    (clock, beams): (Res<Clock>, Res<Beams>),
     mut balls: Query<(&Ball, &Placement)>,
     mut canvas: ResMut<Canvas>,
 ) {
@@ -47,10 +53,23 @@ pub(crate) fn extract_weapons(
     for (instance, (ball, placement)) in instances.iter_mut().zip(balls.iter()) {
         *instance = placement.blended(clock.blend).0.extend(ball.radius);
     }
-    if let Some(aim) = laser.aim {
+    for &(start, end) in &beams.0 {
         // Two squares: the beam, and the glow where it lands.
-        let spot = aim.origin + aim.direction * laser.length.min(canvas.atmosphere.visibility);
+        let start = start.map_or(Vec4::ZERO, |start| start.extend(1.0));
         let parts = canvas.layer(&LASER, Mesh::square).add_instances(2);
-        parts.copy_from_slice(&[spot.extend(0.0), spot.extend(1.0)]);
+        parts.copy_from_slice(&[[end.extend(0.0), start], [end.extend(1.0), start]]);
     }
+}
+
+/// A look in brief: the colour of its outside and of its inside, and its opacity.
+pub(crate) fn colours(look: Look) -> (Vec3, Vec3, f32) {
+    let (outside, inside, opacity) = match look {
+        Look::Concrete => ([0.3, 0.3, 0.29], [0.42, 0.23, 0.12], 1.0),
+        Look::Marble => ([0.62, 0.6, 0.56], [0.55, 0.36, 0.18], 1.0),
+        Look::Brick => ([0.33, 0.09, 0.05], [0.4, 0.37, 0.32], 1.0),
+        Look::Wood => ([0.2, 0.1, 0.04], [0.55, 0.35, 0.15], 1.0),
+        Look::Glass => ([0.6, 0.8, 0.8], [0.2, 0.6, 0.5], 0.3),
+        Look::Pottery => ([0.02, 0.12, 0.25], [0.55, 0.19, 0.07], 1.0),
+    };
+    (outside.into(), inside.into(), opacity)
 }

@@ -48,8 +48,12 @@ pub(super) fn cells<T: Send + Sync>(
     let cut_leaf = |cutter: &mut CellCutter, leaf: Leaf| {
         cutter.list_neighbours(&leaf);
         for site in leaf.sites {
-            let Some(mut cell) = dispatch!(level, simd => cutter.cell(simd, site)) else { continue };
-            cell.corners.iter_mut().for_each(|corner| *corner = (*corner + site.place) * layout.stretch);
+            let Some(mut cell) = dispatch!(level, simd => cutter.cell(simd, site)) else {
+                continue;
+            };
+            cell.corners
+                .iter_mut()
+                .for_each(|corner| *corner = (*corner + site.place) * layout.stretch);
             if let Some(kept) = keep(site.index as usize, cell) {
                 by_site[site.index as usize].get_or_init(|| kept);
             }

@@ -14,13 +14,18 @@ use crate::physics::Physics;
 
 type Chunks<'w, 'q> = Query<'w, (&'q Chunk, &'q Collider)>;
 
+/// By island.
+#[derive(Default)]
+pub(crate) struct IslandBodies(Vec<RigidBodyHandle>);
+
 pub(crate) fn add_island_bodies(
     (graph, islands): (Res<JointGraph>, Res<Islands>),
     mut chunks: Chunks,
+    mut bodies: ResMut<IslandBodies>,
     mut physics: ResMut<Physics>,
 ) {
     for island in &islands.list {
-        add_body(island, Pose::IDENTITY, &graph, &mut chunks, &mut physics);
+        bodies.0.push(add_body(island, Pose::IDENTITY, &graph, &mut chunks, &mut physics));
     }
 }
 
@@ -51,7 +56,7 @@ pub(crate) fn split_bodies(
     mut gave_way: EventReader<GaveWay>,
     (graph, islands): (Res<JointGraph>, Res<Islands>),
     mut chunks: Chunks,
-    mut contacts: ResMut<Contacts>,
+    (mut contacts, mut bodies): (ResMut<Contacts>, ResMut<IslandBodies>),
     mut physics: ResMut<Physics>,
 ) {
     let physics = &mut *physics;
@@ -66,27 +71,25 @@ pub(crate) fn split_bodies(
         contacts.scale_impulses(blow.pile, blow.share as f32, &mut physics.bodies);
     }
 
+    bodies.0.resize(islands.list.len(), RigidBodyHandle::invalid());
     for family in splits.chunk_by(|a, b| a.parent == b.parent) {
-        let first = graph.chunks[islands.list[family[0].parent].chunks[0]];
-        let Some(parent) = chunks.get(first).and_then(|(_, at)| physics.colliders[at.0].parent())
-        else {
-            continue;
-        };
-        let whole = &physics.bodies[parent];
-        let (pose, centre, linear, angular) = (
-            *whole.position(),
-            *whole.position() * whole.local_center_of_mass(),
-            whole.linvel(),
-            whole.angvel(),
-        );
-        let add = |split: &&IslandSplit| {
-            add_body(&islands.list[split.child], pose, &graph, &mut chunks, physics)
-        };
-        let parts: Vec<RigidBodyHandle> = family.iter().map(add).collect();
-        physics.bodies[parent].recompute_mass_properties_from_colliders(&physics.colliders);
+        let parent = family[0].parent;
+        let (old_body, whole) = (bodies.0[parent], &physics.bodies[bodies.0[parent]]);
+        let (pose, linear, angular) = (*whole.position(), whole.linvel(), whole.angvel());
+        let centre = pose * whole.local_center_of_mass();
+        // A parent whose anchors have all left it needs a body that can move.
+        let has_come_loose = whole.is_fixed() && !islands.list[parent].anchored;
+        let children = || family.iter().map(|split| split.child);
+        for island in children().chain(has_come_loose.then_some(parent)) {
+            bodies.0[island] = add_body(&islands.list[island], pose, &graph, &mut chunks, physics);
+        }
+        if has_come_loose {
+            physics.remove_body(old_body);
+        }
         // Each part moves on as it did within the whole, which keeps momentum and energy.
-        for part in parts.into_iter().chain([parent]) {
-            let part = &mut physics.bodies[part];
+        for island in children().chain([parent]).filter(|&island| !islands.list[island].anchored) {
+            let part = &mut physics.bodies[bodies.0[island]];
+            part.recompute_mass_properties_from_colliders(&physics.colliders);
             part.set_linvel(linear + angular.cross(part.center_of_mass() - centre), true);
             part.set_angvel(angular, true);
         }

@@ -8,8 +8,8 @@ use common::ecs::{Res, ResMut};
 use glam::{Quat, Vec3};
 use rapier3d::prelude::{ContactPair, Pose, RigidBodyHandle, RigidBodySet};
 
-use super::solver::Spatial;
 use crate::physics::{FRICTION, GRAVITY, Physics, chunk_of};
+use crate::stress::Spatial;
 
 /// A contact's force is steady up to this multiple of its pile's weight.
 const STEADY_WEIGHTS: f64 = 2.0;

@@ -1,62 +1,55 @@
-//! One island as a load-bearing frame: what it must carry, and which of its joints fail.
-//!
-//! A steady load has time to reach the anchors. A blow does not: it is over in a millisecond or
-//! so, and the inertia of the chunks round it takes it. That is why a ball punches a hole where the
-//! same force, held, would push the wall over.
+//! One island as a load-bearing frame: what it must carry for good, and which of its joints fail.
 
 use glam::{DMat3, DVec3};
 
-use super::solver::{Balance, Beam, Solve, Spatial, point_inertia};
 use crate::components::{Chunk, Joint};
 use crate::physics::GRAVITY;
 use crate::scene::Material;
 use crate::strength::utilisation;
+use crate::stress::{MOST_ITERATIONS, Network, Solve, Spatial, Spring, point_inertia};
 
-/// The shares of a steady load, and of a blow, that may be left unbalanced.
-const STEADY_TOLERANCE: f64 = 1e-3;
-const BLOW_TOLERANCE: f64 = 2e-2;
-/// A large island takes a few steps to find its new balance, so that no one step is long.
-const ITERATIONS_PER_STEP: usize = 40;
-const ITERATIONS_AT_START: usize = 5000;
+/// The share of the loads that may be left unbalanced, at the start and in a step.
+const TOLERANCE_AT_START: f64 = 1e-6;
+const TOLERANCE: f64 = 3e-3;
+/// A large island takes a few steps to find its new balance, so that no one step is long. This is
+/// iterations times joints.
+const WORK_PER_STEP: usize = 250_000;
+const FEWEST_ITERATIONS: usize = 4;
+const MOST_ITERATIONS_PER_STEP: usize = 60;
 /// Contact forces that change by less than this share of the island's weight are not solved again.
 const NOTICEABLE_CHANGE: f64 = 0.02;
 /// Joints do not all break at once: the first failures move the load. One wave takes the joints
 /// that are overloaded by at least this share of the worst.
-const WAVE: f64 = 0.7;
-const MOST_WAVES: usize = 12;
-/// Each iteration spreads a blow one chunk further. Beyond these, it is too faint to break anything.
-const BLOW_ITERATIONS: usize = 16;
+pub(super) const WAVE: f64 = 0.7;
 
-/// What touches an island in one step, by node and in the rest frame.
-pub(super) struct Loads {
-    pub(super) steady: Vec<Spatial>,
-    /// Impulses, and how many seconds they take.
-    pub(super) blow: Option<(Vec<Spatial>, f64)>,
-}
+/// A force and moment on a node, about its centre of mass and in the rest frame.
+pub(super) type Load = (usize, Spatial);
 
 #[derive(Default)]
 pub(super) struct Outcome {
-    /// The force in each joint that holds, by joint number. Empty when none has changed.
-    pub(super) forces: Vec<(usize, DVec3)>,
+    /// Whether the frame has new steady loads.
+    pub(super) has_settled: bool,
+    /// Numbers of joints.
     pub(super) broken: Vec<usize>,
     /// If a blow broke joints, the share of it that the island bore before it gave way.
     pub(super) share_borne: Option<f64>,
 }
 
+/// A joint keeps its place when it breaks, and so does a chunk that leaves an anchored island.
 pub(super) struct Frame {
     pub(super) nodes: Vec<Chunk>,
-    /// The joints that hold, each with its beam.
-    joints: Vec<Joint>,
-    beams: Vec<Beam>,
-    /// The latest steady solution.
-    pub(super) movements: Vec<Spatial>,
-    /// Whether it has yet to be held against the material's strength.
-    unjudged: bool,
-    /// The next one, as far as `settling` has got; or while the latest is unjudged, the one before.
-    working: Vec<Spatial>,
+    /// By beam of the network.
+    pub(super) joints: Vec<Joint>,
+    /// By beam: its load and utilisation in the last balance that broke nothing.
+    pub(super) steady: Vec<(Spatial, f64)>,
+    pub(super) network: Network,
+    pub(super) material: Material,
+    pub(super) is_anchored: bool,
+    weight: f64,
+    movements: Vec<Spatial>,
     settling: Option<Solve>,
-    /// The contact forces of the latest steady solve, finished or not.
-    contacts: Option<Vec<Spatial>>,
+    /// The contact forces of the latest solve, finished or not, by node. `None` after a break.
+    contacts: Option<Vec<Load>>,
 }
 
 impl Frame {
@@ -64,93 +57,115 @@ impl Frame {
     pub(super) fn new(
         nodes: Vec<Chunk>,
         joints: Vec<(Joint, [usize; 2])>,
-        movements: Vec<Spatial>,
+        material: Material,
     ) -> Self {
-        let (beams, joints) = joints
-            .into_iter()
-            .map(|(joint, ends)| (Beam::new(&joint, ends, &nodes), joint))
-            .unzip();
+        let (centres, mut held): (Vec<DVec3>, Vec<bool>) =
+            nodes.iter().map(|node| (node.centre, node.anchor)).unzip();
+        let is_anchored = held.contains(&true);
+        // A free island's loads balance as a whole, so holding one of its chunks takes no force.
+        let heaviest = (0..nodes.len()).max_by(|&a, &b| nodes[a].mass.total_cmp(&nodes[b].mass));
+        held[heaviest.unwrap_or_default()] |= !is_anchored;
+        let spring = |(joint, ends): &(Joint, [usize; 2])| {
+            (
+                *ends,
+                Spring::of_joint(
+                    &joint.section,
+                    ends.map(|end| nodes[end].centre),
+                    material.youngs_modulus,
+                ),
+            )
+        };
         Self {
+            network: Network::new(centres, held, joints.iter().map(spring)),
+            steady: vec![Default::default(); joints.len()],
+            joints: joints.into_iter().map(|(joint, _)| joint).collect(),
+            weight: GRAVITY * nodes.iter().map(|node| node.mass).sum::<f64>(),
+            movements: vec![Spatial::default(); nodes.len()],
             nodes,
-            joints,
-            beams,
-            working: movements.clone(),
-            movements,
+            material,
+            is_anchored,
             settling: None,
             contacts: None,
-            unjudged: false,
         }
     }
 
     pub(super) fn is_solved(&self) -> bool {
-        self.contacts.is_some() && self.settling.is_none() && !self.unjudged
+        self.contacts.is_some() && self.settling.is_none()
     }
 
-    /// Finds the forces of the island at rest, in full, and leaves it to the first step to break
-    /// whatever cannot bear them.
-    pub(super) fn take_up_weight(&mut self) -> Outcome {
-        self.settle(vec![Spatial::default(); self.nodes.len()], ITERATIONS_AT_START);
-        Outcome { forces: self.forces(), ..Outcome::default() }
+    pub(super) fn cut(&mut self, beam: usize) {
+        self.network.cut(beam);
+        (self.settling, self.contacts) = (None, None);
     }
 
-    pub(super) fn bear(&mut self, loads: Loads, material: &Material) -> Outcome {
-        let mut outcome = Outcome::default();
-        if let Some((impulses, duration)) = &loads.blow {
-            self.take_blow(impulses, *duration, material, &mut outcome);
-        }
-        // What a blow has broken may be in pieces, which have no steady state together.
-        if outcome.broken.is_empty() {
-            // Judging rewrites `working`, so no new solve may be under way in it.
-            if !self.unjudged {
-                self.settle(loads.steady, ITERATIONS_PER_STEP);
-            }
-            if std::mem::take(&mut self.unjudged) {
-                self.judge(material, &mut outcome);
-            }
-        }
-        outcome
+    pub(super) fn remove(&mut self, node: usize) {
+        self.network.remove(node);
+        (self.movements[node], self.settling, self.contacts) = (Spatial::default(), None, None);
     }
 
-    /// A solution that overloads a joint is dropped once it has broken it. A chunk that hangs by a
-    /// pinpoint turns so far in it that rounding spoils the rest, and blows are added to what stays.
-    fn judge(&mut self, material: &Material, outcome: &mut Outcome) {
-        if self.break_wave(None, material, &mut outcome.broken).is_some() {
-            self.movements.clone_from(&self.working);
-        } else {
-            self.working.clone_from(&self.movements);
-            outcome.forces = self.forces();
-        }
+    /// Finds the loads of the island at rest, in full. It returns the beam that is most overloaded,
+    /// and leaves it to the first step to break.
+    pub(super) fn take_up_weight(&mut self) -> Option<usize> {
+        self.settle(Vec::new(), TOLERANCE_AT_START, MOST_ITERATIONS);
+        self.steady = self.loads();
+        let overloaded = (0..self.steady.len()).filter(|&beam| self.steady[beam].1 > 1.0);
+        let worst = overloaded.max_by(|&a, &b| self.steady[a].1.total_cmp(&self.steady[b].1));
+        self.contacts = self.contacts.take().filter(|_| worst.is_none());
+        worst
     }
 
-    fn forces(&self) -> Vec<(usize, DVec3)> {
-        let force =
-            |(joint, beam): (&Joint, &Beam)| (joint.number, beam.load(&self.movements).linear);
-        self.joints.iter().zip(&self.beams).map(force).collect()
-    }
-
-    fn already_balances(&self, contacts: &[Spatial]) -> bool {
-        let weight = GRAVITY * self.nodes.iter().map(|node| node.mass).sum::<f64>();
-        self.contacts.as_ref().is_some_and(|solved| {
-            let changes =
-                solved.iter().zip(contacts).map(|(old, new)| old.linear.distance(new.linear));
-            changes.sum::<f64>() <= NOTICEABLE_CHANGE * weight
-        })
-    }
-
-    /// Works on the steady solution. What is left after `iterations` goes on in the next call.
-    fn settle(&mut self, contacts: Vec<Spatial>, iterations: usize) {
-        if self.settling.is_none() && self.already_balances(&contacts) {
+    /// Works on the balance under `contacts`, which are in the order of their nodes. When that is
+    /// found, it breaks the worst of the joints that are overloaded.
+    pub(super) fn bear(&mut self, contacts: Vec<Load>, outcome: &mut Outcome) {
+        let iterations = (WORK_PER_STEP / self.joints.len().max(1))
+            .clamp(FEWEST_ITERATIONS, MOST_ITERATIONS_PER_STEP);
+        if (self.is_solved() && self.already_balances(&contacts))
+            || !self.settle(contacts, TOLERANCE, iterations)
+        {
             return;
         }
-        let mut held = self.anchors();
-        let anchored = held.contains(&true);
-        // A free island's loads balance as a whole, so holding one of its chunks takes no force.
-        held[0] |= !anchored;
-        let balance =
-            Balance { nodes: &self.nodes, beams: &self.beams, held: &held, suddenness: 0.0 };
+        let loads = self.loads();
+        let worst = loads.iter().map(|load| load.1).fold(0.0, f64::max);
+        // A balance that overloads a joint is not kept. A chunk that hangs by a pinpoint turns so far
+        // in it that rounding spoils the rest, and blows are added to what is kept.
+        if worst <= 1.0 {
+            (self.steady, outcome.has_settled) = (loads, true);
+            return;
+        }
+        for beam in (0..loads.len()).filter(|&beam| loads[beam].1 > (WAVE * worst).max(1.0)) {
+            outcome.broken.push(self.joints[beam].number);
+            self.cut(beam);
+        }
+    }
+
+    pub(super) fn utilisation(&self, beam: usize, load: Spatial) -> f64 {
+        utilisation(&self.joints[beam].section, load.linear, load.angular, &self.material)
+    }
+
+    fn loads(&self) -> Vec<(Spatial, f64)> {
+        let load = |beam: usize| self.network.load(beam, &self.movements);
+        (0..self.joints.len())
+            .map(|beam| (load(beam), self.utilisation(beam, load(beam))))
+            .collect()
+    }
+
+    fn already_balances(&self, contacts: &[Load]) -> bool {
+        let old = self.contacts.iter().flatten().map(|&(node, load)| (node, -load.linear));
+        let mut changes: Vec<(usize, DVec3)> =
+            old.chain(contacts.iter().map(|&(node, load)| (node, load.linear))).collect();
+        changes.sort_by_key(|change| change.0);
+        let by_node = changes
+            .chunk_by(|a, b| a.0 == b.0)
+            .map(|same| same.iter().map(|change| change.1).sum::<DVec3>().length());
+        by_node.sum::<f64>() <= NOTICEABLE_CHANGE * self.weight
+    }
+
+    /// Says whether the balance is found. If not, the next call goes on, with these same contacts.
+    fn settle(&mut self, contacts: Vec<Load>, tolerance: f64, iterations: usize) -> bool {
         let solve = self.settling.get_or_insert_with(|| {
-            let mut loads = self.contacts.insert(contacts).clone();
-            if anchored {
+            let mut loads = vec![Spatial::default(); self.nodes.len()];
+            self.contacts.insert(contacts).iter().for_each(|&(node, load)| loads[node] += load);
+            if self.is_anchored {
                 loads
                     .iter_mut()
                     .zip(&self.nodes)
@@ -158,66 +173,11 @@ impl Frame {
             } else {
                 subtract_inertia(&self.nodes, &mut loads);
             }
-            Solve::new(&balance, &loads, &mut self.working, STEADY_TOLERANCE)
+            Solve::new(&mut self.network, &loads, &mut self.movements, tolerance)
         });
-        if solve.advance(&balance, &mut self.working, iterations) {
-            (self.settling, self.unjudged) = (None, true);
-            std::mem::swap(&mut self.movements, &mut self.working);
-        }
-    }
-
-    fn take_blow(
-        &mut self,
-        impulses: &[Spatial],
-        duration: f64,
-        material: &Material,
-        outcome: &mut Outcome,
-    ) {
-        let forces: Vec<Spatial> =
-            impulses.iter().map(|&impulse| impulse * duration.recip()).collect();
-        let (held, suddenness) = (self.anchors(), duration.powi(-2));
-        let mut recoil = vec![Spatial::default(); forces.len()];
-        for _ in 0..MOST_WAVES {
-            let balance =
-                Balance { nodes: &self.nodes, beams: &self.beams, held: &held, suddenness };
-            Solve::new(&balance, &forces, &mut recoil, BLOW_TOLERANCE).advance(
-                &balance,
-                &mut recoil,
-                BLOW_ITERATIONS,
-            );
-            let Some(overload) = self.break_wave(Some(&recoil), material, &mut outcome.broken)
-            else {
-                break;
-            };
-            outcome.share_borne.get_or_insert(overload.recip());
-        }
-    }
-
-    /// Breaks the worst joints, if any is overloaded. Returns the least overload that did it.
-    fn break_wave(
-        &mut self,
-        recoil: Option<&[Spatial]>,
-        material: &Material,
-        broken: &mut Vec<usize>,
-    ) -> Option<f64> {
-        let strain = |(joint, beam): (&Joint, &Beam)| {
-            let load =
-                beam.load(&self.movements) + recoil.map_or(Spatial::default(), |by| beam.load(by));
-            utilisation(&joint.section, load.linear, load.angular, material)
-        };
-        let strains: Vec<f64> = self.joints.iter().zip(&self.beams).map(strain).collect();
-        let worst = strains.iter().copied().reduce(f64::max).filter(|&worst| worst > 1.0)?;
-        let limit = (WAVE * worst).max(1.0);
-        for index in (0..strains.len()).rev().filter(|&index| strains[index] > limit) {
-            broken.push(self.joints.swap_remove(index).number);
-            self.beams.swap_remove(index);
-        }
-        (self.settling, self.contacts) = (None, None);
-        Some(limit)
-    }
-
-    fn anchors(&self) -> Vec<bool> {
-        self.nodes.iter().map(|node| node.anchor).collect()
+        let is_done = solve.advance(&mut self.network, &mut self.movements, iterations);
+        self.settling = self.settling.take().filter(|_| !is_done);
+        is_done
     }
 }
 

@@ -1,33 +1,30 @@
-//! The system that loads every island's frame, and writes the results to the joint entities.
+//! The systems that load every island's frame, and write the results to the joint entities.
 
+use common::app::Progress;
 use common::ecs::{EventReader, EventWriter, Query, Res, ResMut};
 use rayon::prelude::*;
 
+use super::blow::strike;
 use super::contacts::{Contacts, Touch};
-use super::frame::{Frame, Loads};
-use super::solver::Spatial;
+use super::frame::{Frame, Outcome};
 use crate::components::{Chunk, Joint, JointBroke, JointState};
-use crate::graph::{Islands, JointGraph};
+use crate::graph::{IslandSplit, Islands, JointGraph, Link};
 use crate::scene::Scene;
+use crate::strength::worst_stress;
+use crate::subject::Subject;
+
+type Joints<'w, 'q> = Query<'w, (&'q Joint, &'q mut JointState)>;
 
 /// Each island's chunks and joints, packed for the solver.
 #[derive(Default)]
 pub(crate) struct Frames {
-    /// By island. `None` until it is needed, after the island has been damaged.
-    frames: Vec<Option<Frame>>,
-    /// By chunk: its index in its frame.
+    /// By island. A free island has none until something touches it.
+    frames: Vec<Option<Box<Frame>>>,
+    /// By chunk and by joint: its index in its frame.
     nodes: Vec<usize>,
-    /// By chunk: its last steady movement, from which a rebuilt frame starts.
-    movements: Vec<Spatial>,
-}
-
-impl Frames {
-    fn discard(&mut self, island: usize) {
-        let Some(frame) = self.frames.get_mut(island).and_then(Option::take) else { return };
-        for (node, movement) in frame.nodes.iter().zip(frame.movements) {
-            self.movements[node.number] = movement;
-        }
-    }
+    beams: Vec<usize>,
+    /// The islands whose frames have yet to find their balance.
+    unsettled: Vec<usize>,
 }
 
 /// An event: a blow from `pile` broke joints of `island`, which bore only `share` of it.
@@ -37,53 +34,76 @@ pub(crate) struct GaveWay {
     pub(super) share: f64,
 }
 
+/// Finds the loads at rest, and tells the user if they are too much.
+pub(crate) fn take_up_weight(
+    (scene, subject, progress): (Res<Scene>, Res<Subject>, Res<Progress>),
+    (graph, islands): (Res<JointGraph>, Res<Islands>),
+    mut frames: ResMut<Frames>,
+    (mut chunks, mut joints): (Query<&Chunk>, Joints),
+) {
+    (frames.nodes, frames.beams) = (vec![0; graph.chunks.len()], vec![0; graph.joints.len()]);
+    for island in (0..islands.list.len()).filter(|&island| islands.list[island].anchored) {
+        frames.ensure(island, (&scene, &islands, &graph), &mut chunks, &mut joints);
+    }
+    let Frames { frames, unsettled, .. } = &mut *frames;
+    let overloads: Vec<_> =
+        frames.par_iter_mut().map(|frame| frame.as_mut()?.take_up_weight()).collect();
+    frames.iter().flatten().for_each(|frame| publish(frame, &graph, &mut joints));
+    unsettled.extend((0..overloads.len()).filter(|&island| overloads[island].is_some()));
+
+    let overloaded =
+        frames.iter().zip(overloads).filter_map(|(frame, beam)| frame.as_ref().zip(beam));
+    if let Some((frame, beam)) =
+        overloaded.max_by(|a, b| a.0.steady[a.1].1.total_cmp(&b.0.steady[b.1].1))
+    {
+        let (Joint { number, chunks: [a, b], section, .. }, (load, _)) =
+            (frame.joints[beam], frame.steady[beam]);
+        let (place, stress) = (
+            subject.origin + section.centre,
+            worst_stress(&section, load.linear, load.angular, &frame.material),
+        );
+        progress.note(format!(
+            "warning: the structure cannot hold its own weight: joint {number}, between chunks {a} and {b} at \
+             ({:.2}, {:.2}, {:.2}), has {:.3e} Pa of {}, and its strength is {:.3e} Pa",
+            place.x, place.y, place.z, stress.pascals, stress.kind, stress.strength
+        ));
+    }
+}
+
 pub(crate) fn load_joints(
     scene: Res<Scene>,
     (graph, islands, contacts): (Res<JointGraph>, Res<Islands>, Res<Contacts>),
     mut frames: ResMut<Frames>,
-    mut chunks: Query<&Chunk>,
-    mut joints: Query<(&Joint, &mut JointState)>,
+    (mut chunks, mut joints): (Query<&Chunk>, Joints),
     mut breaks: EventWriter<JointBroke>,
     mut gave_way: EventWriter<GaveWay>,
 ) {
-    let is_start_up = frames.frames.is_empty();
-    frames.frames.resize_with(islands.list.len(), || None);
-    frames.nodes.resize(graph.chunks.len(), 0);
-    frames.movements.resize(graph.chunks.len(), Spatial::default());
-    for island in 0..islands.list.len() {
-        if frames.frames[island].is_none() {
-            frames.frames[island] =
-                Some(build(island, &islands, &graph, &mut frames, &mut chunks, &mut joints));
-        }
+    let island_of = |touch: &Touch| islands.island_of[touch.chunk];
+    let mut touches: Vec<&Touch> = contacts.touches.iter().flatten().collect();
+    touches.sort_by_key(|touch| island_of(touch));
+    let touches_of = |island: usize| {
+        let start = touches.partition_point(|touch| island_of(touch) < island);
+        &touches
+            [start..start + touches[start..].partition_point(|touch| island_of(touch) == island)]
+    };
+    let mut due = std::mem::take(&mut frames.unsettled);
+    due.extend(touches.iter().map(|touch| island_of(touch)));
+    due.sort_unstable();
+    due.dedup();
+    due.retain(|&island| islands.list[island].chunks.len() > 1);
+    for &island in &due {
+        frames.ensure(island, (&scene, &islands, &graph), &mut chunks, &mut joints);
     }
 
-    let mut touches: Vec<&Touch> = contacts.touches.iter().flatten().collect();
-    touches.sort_by_key(|touch| islands.island_of[touch.chunk]);
-    let touches_of = |island: usize| {
-        let start = touches.partition_point(|touch| islands.island_of[touch.chunk] < island);
-        let count =
-            touches[start..].partition_point(|touch| islands.island_of[touch.chunk] == island);
-        &touches[start..start + count]
+    let Frames { frames, nodes, unsettled, .. } = &mut *frames;
+    let taken: Vec<_> =
+        due.into_iter().filter_map(|island| Some((island, frames[island].take()?))).collect();
+    let load = |(island, mut frame): (usize, Box<Frame>)| {
+        (island, bear(&mut frame, touches_of(island), nodes), frame)
     };
-    let Frames { frames, nodes, .. } = &mut *frames;
-    let due = frames.iter_mut().flatten().enumerate();
-    let due = due.filter(|(_, frame)| {
-        frame.nodes.len() > 1 && (contacts.touches.is_some() || !frame.is_solved())
-    });
-    let outcomes: Vec<_> = (due.collect::<Vec<_>>().into_par_iter())
-        .map(|(island, frame)| match is_start_up {
-            true => (island, frame.take_up_weight()),
-            false => (island, frame.bear(loads(touches_of(island), frame, nodes), &scene.material)),
-        })
-        .collect();
-
-    for (island, outcome) in outcomes {
-        for (joint, force) in outcome.forces {
-            if let Some((_, state)) =
-                joints.get(graph.joints[joint]).filter(|(_, state)| !state.broken)
-            {
-                state.force = force;
-            }
+    for (island, outcome, frame) in taken.into_par_iter().map(load).collect::<Vec<_>>() {
+        if outcome.has_settled {
+            publish(&frame, &graph, &mut joints);
         }
         for joint in outcome.broken {
             breaks.send_all(
@@ -94,71 +114,123 @@ pub(crate) fn load_joints(
             let piles = touches_of(island).iter().filter_map(|touch| touch.blow);
             gave_way.send_all(piles.map(|blow| GaveWay { island, pile: blow.pile, share }));
         }
+        // One that is touched comes round again, to find out when it no longer is.
+        unsettled.extend((!frame.is_solved() || !touches_of(island).is_empty()).then_some(island));
+        frames[island] = Some(frame);
     }
 }
 
-fn build(
-    island: usize,
-    islands: &Islands,
-    graph: &JointGraph,
-    frames: &mut Frames,
-    chunks: &mut Query<&Chunk>,
-    joints: &mut Query<(&Joint, &mut JointState)>,
-) -> Frame {
-    let island = &islands.list[island];
-    let nodes: Vec<Chunk> = island
-        .chunks
-        .iter()
-        .filter_map(|&chunk| chunks.get(graph.chunks[chunk]).copied())
-        .collect();
-    nodes.iter().enumerate().for_each(|(index, node)| frames.nodes[node.number] = index);
-    let mut holding = Vec::new();
-    for node in &nodes {
-        for link in graph.links[node.number].iter().filter(|link| link.other_chunk > node.number) {
-            if let Some((joint, _)) =
-                joints.get(graph.joints[link.joint]).filter(|(_, state)| !state.broken)
-            {
-                holding.push((*joint, joint.chunks.map(|chunk| frames.nodes[chunk])));
-            }
+fn bear(frame: &mut Frame, touches: &[&Touch], node_of: &[usize]) -> Outcome {
+    let mut outcome = Outcome::default();
+    let blows = || touches.iter().filter_map(|touch| Some((node_of[touch.chunk], touch.blow?)));
+    // All blows of a step are solved together, in the time of the hardest.
+    if let Some((_, hardest)) =
+        blows().max_by(|a, b| a.1.impulse.linear.length().total_cmp(&b.1.impulse.linear.length()))
+    {
+        let impulses: Vec<_> = blows().map(|(node, blow)| (node, blow.impulse)).collect();
+        strike(frame, &impulses, hardest.duration, &mut outcome);
+    }
+    // What a blow has broken may be in pieces, which have no steady state together.
+    if outcome.broken.is_empty() {
+        frame.bear(
+            touches.iter().map(|touch| (node_of[touch.chunk], touch.steady)).collect(),
+            &mut outcome,
+        );
+    }
+    outcome
+}
+
+fn publish(frame: &Frame, graph: &JointGraph, joints: &mut Joints) {
+    for beam in (0..frame.joints.len()).filter(|&beam| !frame.network.is_cut(beam)) {
+        if let Some((_, state)) =
+            joints.get(graph.joints[frame.joints[beam].number]).filter(|(_, state)| !state.broken)
+        {
+            (state.force, state.utilisation) =
+                (frame.steady[beam].0.linear, frame.steady[beam].1 as f32);
         }
     }
-    // A free island's old movements are from another life, and no use as a first guess.
-    let guess = |node: &Chunk| {
-        if island.anchored { frames.movements[node.number] } else { Spatial::default() }
-    };
-    let movements = nodes.iter().map(guess).collect();
-    Frame::new(nodes, holding, movements)
 }
 
-fn loads(touches: &[&Touch], frame: &Frame, node_of: &[usize]) -> Loads {
-    let none = || vec![Spatial::default(); frame.nodes.len()];
-    let mut loads = Loads { steady: none(), blow: None };
-    let mut hardest = 0.0;
-    for touch in touches {
-        let node = node_of[touch.chunk];
-        loads.steady[node] += touch.steady;
-        if let Some(blow) = touch.blow {
-            let (impulses, duration) = loads.blow.get_or_insert_with(|| (none(), blow.duration));
-            impulses[node] += blow.impulse;
-            // All blows of a step are solved together, in the time of the hardest.
-            if blow.impulse.linear.length() > hardest {
-                (hardest, *duration) = (blow.impulse.linear.length(), blow.duration);
+impl Frames {
+    fn ensure(
+        &mut self,
+        island: usize,
+        (scene, islands, graph): (&Scene, &Islands, &JointGraph),
+        chunks: &mut Query<&Chunk>,
+        joints: &mut Joints,
+    ) {
+        self.frames.resize_with(islands.list.len(), || None);
+        if self.frames[island].is_some() {
+            return;
+        }
+        let members = islands.list[island].chunks.iter();
+        let nodes: Vec<Chunk> =
+            members.filter_map(|&chunk| chunks.get(graph.chunks[chunk]).copied()).collect();
+        nodes.iter().enumerate().for_each(|(index, node)| self.nodes[node.number] = index);
+        let mut holding = Vec::new();
+        for node in &nodes {
+            // A joint that was cut in this very step holds until the search has seen it.
+            let inside = |link: &&Link| link.other_chunk > node.number && islands.holds(link.joint);
+            for link in graph.links[node.number].iter().filter(inside) {
+                if let Some((joint, _)) = joints.get(graph.joints[link.joint]) {
+                    self.beams[joint.number] = holding.len();
+                    holding.push((*joint, joint.chunks.map(|chunk| self.nodes[chunk])));
+                }
             }
         }
+        let material = *scene.object(nodes[0].object).material;
+        self.frames[island] = Some(Box::new(Frame::new(nodes, holding, material)));
     }
-    loads
 }
 
-/// Makes the next step rebuild the frames that breaks have outdated.
-pub(crate) fn discard_damaged_frames(
+/// Takes the broken joints out of their frames. It runs before the search, while a joint's chunks
+/// are still in one island.
+pub(crate) fn cut_beams(
     mut breaks: EventReader<JointBroke>,
     (graph, islands): (Res<JointGraph>, Res<Islands>),
     mut joints: Query<&Joint>,
     mut frames: ResMut<Frames>,
 ) {
-    for broke in breaks.read() {
-        if let Some(joint) = joints.get(graph.joints[broke.joint]) {
-            frames.discard(islands.island_of[joint.chunks[0]]);
+    let Frames { frames, beams, unsettled, .. } = &mut *frames;
+    for joint in breaks.read().filter_map(|broke| joints.get(graph.joints[broke.joint]).copied()) {
+        let island = islands.island_of[joint.chunks[0]];
+        if let Some(Some(frame)) = frames.get_mut(island) {
+            frame.cut(beams[joint.number]);
+            unsettled.push(island);
         }
     }
+}
+
+/// An island that is still anchored keeps its frame, less what has left. Any other starts afresh.
+pub(crate) fn split_frames(
+    mut splits: EventReader<IslandSplit>,
+    (graph, islands): (Res<JointGraph>, Res<Islands>),
+    mut states: Query<&mut JointState>,
+    mut frames: ResMut<Frames>,
+) {
+    let Frames { frames, nodes, unsettled, .. } = &mut *frames;
+    // What falls has no stress, until something touches it.
+    let mut unload = |island: usize| {
+        for link in islands.list[island].chunks.iter().flat_map(|&chunk| &graph.links[chunk]) {
+            if let Some(state) = states.get(graph.joints[link.joint]) {
+                *state = JointState { broken: state.broken, ..JointState::default() };
+            }
+        }
+    };
+    for &IslandSplit { parent, child } in splits.read() {
+        match frames.get_mut(parent) {
+            Some(Some(frame)) if islands.list[parent].anchored => {
+                islands.list[child].chunks.iter().for_each(|&chunk| frame.remove(nodes[chunk]));
+            }
+            Some(frame @ Some(_)) => {
+                *frame = None;
+                unload(parent);
+            }
+            _ => {}
+        }
+        if islands.list[child].anchored { unsettled.push(child) } else { unload(child) }
+    }
+    unsettled.retain(|&island| {
+        islands.list[island].anchored || frames.get(island).is_some_and(Option::is_some)
+    });
 }

@@ -1,0 +1,52 @@
+//! Balls.
+
+use common::ecs::{Commands, Local, Query, Res, ResMut};
+use hecs::Entity;
+use rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder};
+
+use super::Orders;
+use crate::components::{Ball, Collider, Placement};
+use crate::physics::Physics;
+use crate::scene::Shot;
+
+/// When there are more balls than this, the oldest go.
+const MOST_BALLS: usize = 200;
+/// Rolling resistance, in shares of the spin a second. Without it a ball would never rest.
+const BALL_SPIN_DAMPING: f32 = 1.5;
+
+pub(crate) fn fire_balls(
+    orders: Res<Orders>,
+    mut fired: Local<u64>,
+    mut physics: ResMut<Physics>,
+    mut commands: Commands,
+) {
+    for &Shot { from, velocity, radius, mass, .. } in &orders.shots {
+        let from = from.as_vec3();
+        let body = RigidBodyBuilder::dynamic().translation(from).linvel(velocity);
+        let body = body.angular_damping(BALL_SPIN_DAMPING).ccd_enabled(true);
+        let (body, collider) = physics.insert(body, ColliderBuilder::ball(radius).mass(mass));
+        commands.spawn((
+            Ball { body, radius, number: *fired },
+            Collider(collider),
+            Placement::at(from),
+        ));
+        *fired += 1;
+    }
+}
+
+pub(crate) fn too_many_balls(balls: Query<&Ball>) -> bool {
+    balls.count() > MOST_BALLS
+}
+
+pub(crate) fn retire_balls(
+    mut balls: Query<(Entity, &Ball)>,
+    mut physics: ResMut<Physics>,
+    mut commands: Commands,
+) {
+    let mut by_age: Vec<_> = balls.iter().collect();
+    by_age.sort_unstable_by_key(|(_, ball)| ball.number);
+    for &(entity, ball) in by_age.iter().rev().skip(MOST_BALLS) {
+        physics.remove_body(ball.body);
+        commands.despawn(entity);
+    }
+}

@@ -1,0 +1,93 @@
+//! A hand plucks a chunk from what stands, or picks up a whole loose piece, and carries it.
+
+use common::app::{Clock, Ray};
+use common::ecs::{EventWriter, Local, Query, Res, ResMut};
+use glam::Vec3;
+use rapier3d::prelude::{Collider as RapierCollider, ColliderHandle, QueryFilter};
+
+use super::loosen::{SLIP_STEPS, cut_out};
+use super::{Loosened, Orders, Pull, RANGE, first_hit};
+use crate::components::{JointBroke, JointState};
+use crate::graph::{Islands, JointGraph};
+use crate::physics::{Physics, chunk_of};
+use crate::subject::Subject;
+
+/// The chunk closes this share of its distance from the hand in a step.
+const FOLLOW: f32 = 0.25;
+/// The hand's hardest pull, in metres a second each second.
+const STRONGEST: f32 = 150.0;
+/// What a held piece keeps of its spin in a step.
+const SPIN_KEPT: f32 = 0.85;
+
+pub(crate) struct Grip {
+    hand: Option<usize>,
+    collider: ColliderHandle,
+    /// How far along its ray the hand is, and the way from there to the chunk's centre.
+    depth: f32,
+    offset: Vec3,
+    /// Where a plucked chunk was, while it has yet to get clear.
+    socket: Option<Vec3>,
+}
+
+pub(crate) fn drag_chunks(
+    (orders, clock, subject): (Res<Orders>, Res<Clock>, Res<Subject>),
+    (graph, islands): (Res<JointGraph>, Res<Islands>),
+    mut grips: Local<Vec<Grip>>,
+    (mut loosened, mut physics): (ResMut<Loosened>, ResMut<Physics>),
+    mut states: Query<&mut JointState>,
+    mut breaks: EventWriter<JointBroke>,
+) {
+    grips.retain(|grip| orders.pulls.iter().any(|pull| pull.hand == grip.hand));
+    for pull in &orders.pulls {
+        let Some(grip) = grips.iter_mut().find(|grip| grip.hand == pull.hand) else {
+            let Some((mut grip, chunk)) = take_hold(pull, &graph, &physics) else { continue };
+            if !islands.is_free(chunk) {
+                cut_out(chunk, &graph, &mut states, &mut breaks);
+                grip.socket = Some(physics.colliders[grip.collider].translation());
+            }
+            grips.push(grip);
+            continue;
+        };
+        let collider = &physics.colliders[grip.collider];
+        let (place, size) =
+            (collider.translation(), collider.shape().compute_local_aabb().extents().length());
+        grip.socket = grip.socket.filter(|socket| socket.distance(place) < size);
+        if let Some(chunk) = chunk_of(collider).filter(|_| grip.socket.is_some()) {
+            loosened.slipping.retain(|slip| slip.0 != chunk);
+            loosened.slipping.push((chunk, clock.step + SLIP_STEPS / 4));
+        }
+        let Some(body) = collider.parent() else { continue };
+        let Ray { origin, direction } = pull.ray;
+        let wanted = (origin + direction * grip.depth + grip.offset - place) * (FOLLOW / clock.dt);
+        let (fall, body) = (physics.gravity * clock.dt, &mut physics.bodies[body]);
+        let change = (wanted - fall - body.linvel())
+            .clamp_length_max(STRONGEST * subject.scale().max(1.0) * clock.dt);
+        body.set_linvel(body.linvel() + change, true);
+        body.set_angvel(body.angvel() * SPIN_KEPT, true);
+    }
+}
+
+/// An anchor cannot be taken.
+fn take_hold(pull: &Pull, graph: &JointGraph, physics: &Physics) -> Option<(Grip, usize)> {
+    let movable =
+        |collider: &RapierCollider| chunk_of(collider).filter(|&chunk| !graph.anchors[chunk]);
+    let is_movable = |_, collider: &RapierCollider| movable(collider).is_some();
+    let (collider, depth) = match pull.hand {
+        None => first_hit(pull.ray, physics)?,
+        Some(_) => (
+            physics
+                .project_point(
+                    pull.ray.origin,
+                    RANGE,
+                    true,
+                    QueryFilter::default().predicate(&is_movable),
+                )?
+                .0,
+            0.0,
+        ),
+    };
+    let offset =
+        physics.colliders[collider].translation() - (pull.ray.origin + pull.ray.direction * depth);
+    let chunk = movable(&physics.colliders[collider])?;
+    Some((Grip { hand: pull.hand, collider, depth, offset, socket: None }, chunk))
+}

@@ -1,0 +1,46 @@
+//! A blast breaks the joints at which its pressure passes their strength, and throws what is loose.
+
+use common::ecs::{EventWriter, Query, Res, ResMut};
+use glam::Vec3;
+
+use super::{Loosened, Orders};
+use crate::components::{Chunk, Joint, JointBroke, JointState, Placement};
+use crate::graph::JointGraph;
+use crate::scene::{MAX_SPEED, Scene};
+
+/// A blast throws a chunk at its pressure over the chunk's density, times this many seconds a metre.
+const THROW: f64 = 0.001_2;
+
+pub(crate) fn explode(
+    (orders, scene, graph): (Res<Orders>, Res<Scene>, Res<JointGraph>),
+    mut chunks: Query<(&Chunk, &Placement)>,
+    mut joints: Query<(&Joint, &mut JointState)>,
+    mut loosened: ResMut<Loosened>,
+    mut breaks: EventWriter<JointBroke>,
+) {
+    for blast in &orders.explosions {
+        let middle = blast.position.as_vec3();
+        let pressure = |place: Vec3| {
+            blast.pressure * f64::from(1.0 - place.distance(middle) / blast.radius).max(0.0).powi(2)
+        };
+        for (joint, state) in joints.iter() {
+            let place = chunks
+                .get(graph.chunks[joint.chunks[0]])
+                .map(|(chunk, placement)| placement.carry(chunk, joint.section.centre));
+            if place.is_some_and(|place| {
+                pressure(place) > scene.object(joint.object).material.tensile_strength
+            }) {
+                breaks.send_all(state.sever(joint.number));
+            }
+        }
+        for (chunk, &Placement { now: (place, _), .. }) in
+            chunks.iter().filter(|(_, at)| pressure(at.now.0) > 0.0)
+        {
+            let speed = (THROW * pressure(place) * chunk.volume / chunk.mass) as f32;
+            loosened.pushes.push((
+                chunk.number,
+                (place - middle).normalize_or(Vec3::Y) * speed.min(MAX_SPEED),
+            ));
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Sets chunks loose. A chunk has no body of its own until the search has run, so its push waits.
+
+use common::app::Clock;
+use common::ecs::{EventWriter, Query, Res, ResMut};
+use glam::Vec3;
+
+use crate::components::{Chunk, Collider, JointBroke, JointState};
+use crate::graph::{Islands, JointGraph};
+use crate::physics::{Physics, SLIPPING_CHUNK, SOLID_CHUNK};
+
+/// Voronoi chunks interlock. One that is cut out passes through the others for this many steps.
+pub(super) const SLIP_STEPS: u64 = 14;
+
+#[derive(Default)]
+pub(crate) struct Loosened {
+    /// Chunks, and the change of velocity that each gets in this step if it is free.
+    pub(super) pushes: Vec<(usize, Vec3)>,
+    /// Chunks, and the step in which each is solid again.
+    pub(super) slipping: Vec<(usize, u64)>,
+}
+
+/// Breaks all of a chunk's joints, and says whether it had any.
+pub(super) fn cut_out(
+    chunk: usize,
+    graph: &JointGraph,
+    states: &mut Query<&mut JointState>,
+    breaks: &mut EventWriter<JointBroke>,
+) -> bool {
+    let broken = graph.links[chunk]
+        .iter()
+        .filter_map(|link| states.get(graph.joints[link.joint])?.sever(link.joint));
+    broken.map(|broke| breaks.send(broke)).count() > 0
+}
+
+pub(crate) fn push_loose_chunks(
+    (clock, graph, islands): (Res<Clock>, Res<JointGraph>, Res<Islands>),
+    mut chunks: Query<(&Chunk, &Collider)>,
+    mut loosened: ResMut<Loosened>,
+    mut physics: ResMut<Physics>,
+) {
+    for (number, change) in loosened.pushes.drain(..).filter(|push| islands.is_free(push.0)) {
+        let Some((chunk, collider)) = chunks.get(graph.chunks[number]) else { continue };
+        let (body, place) =
+            (physics.colliders[collider.0].parent(), physics.colliders[collider.0].translation());
+        if let Some(body) = body {
+            physics.bodies[body].apply_impulse_at_point(change * chunk.mass as f32, place, true);
+        }
+    }
+    loosened.slipping.retain(|&(number, until)| {
+        let slips = clock.step < until && islands.is_free(number);
+        let groups = if slips { SLIPPING_CHUNK } else { SOLID_CHUNK };
+        if let Some((_, collider)) = chunks.get(graph.chunks[number])
+            && physics.colliders[collider.0].collision_groups() != groups
+        {
+            physics.colliders[collider.0].set_collision_groups(groups);
+        }
+        slips
+    });
+}

@@ -1,0 +1,84 @@
+//! Which view is shown, and what the stress and joint views add to the picture.
+
+use common::app::{Clock, Input};
+use common::canvas::{Canvas, Legend, Material, Mesh};
+use common::ecs::{EventReader, Query, Res, ResMut};
+use glam::Vec3;
+
+use crate::components::{Chunk, Joint, JointState, Placement};
+use crate::graph::JointGraph;
+use crate::scene::{Scene, View};
+
+pub(crate) const VIEW_KEY: char = 'v';
+pub(crate) const ISLAND_KEY: char = 'c';
+
+static JOINTS: Material = Material::new("joints", shader!("joints"), &["start", "end", "tint"]);
+
+const IN_TURN: [View; 5] =
+    [View::Material, View::Islands, View::Stress, View::Joints, View::Exploded];
+/// The scale runs through this many powers of ten, up to breaking.
+const DECADES: f32 = 3.0;
+static STRESS_LEGEND: Legend = Legend::new(
+    "stress, as a share of strength",
+    &[
+        Vec3::new(0.01, 0.02, 0.16),
+        Vec3::new(0.0, 0.2, 0.36),
+        Vec3::new(0.06, 0.42, 0.1),
+        Vec3::new(0.8, 0.55, 0.01),
+        Vec3::new(0.85, 0.015, 0.01),
+    ],
+    &["0.1%", "1%", "10%", "100%"],
+);
+
+/// The player's choice, once there is one.
+#[derive(Default)]
+pub(crate) struct Shown(Option<View>);
+
+impl Shown {
+    pub(super) fn view(&self, scene: &Scene) -> View {
+        self.0.unwrap_or(scene.view)
+    }
+}
+
+pub(super) fn heat(utilisation: f32) -> Vec3 {
+    STRESS_LEGEND.colour(1.0 + utilisation.log10() / DECADES)
+}
+
+pub(crate) fn choose_view(
+    scene: Res<Scene>,
+    mut inputs: EventReader<Input>,
+    mut shown: ResMut<Shown>,
+    mut canvas: ResMut<Canvas>,
+) {
+    for &input in inputs.read() {
+        shown.0 = Some(match (input, shown.view(&scene)) {
+            (Input::Key(VIEW_KEY), view) => IN_TURN[(view as usize + 1) % IN_TURN.len()],
+            (Input::Key(ISLAND_KEY), View::Islands) => View::Material,
+            (Input::Key(ISLAND_KEY), _) => View::Islands,
+            (_, view) => view,
+        });
+    }
+    canvas.legend =
+        matches!(shown.view(&scene), View::Stress | View::Joints).then_some(&STRESS_LEGEND);
+}
+
+/// A bar from centre to centre, thicker for a larger face.
+pub(crate) fn extract_joints(
+    (scene, shown, clock, graph): (Res<Scene>, Res<Shown>, Res<Clock>, Res<JointGraph>),
+    mut joints: Query<(&Joint, &JointState)>,
+    mut chunks: Query<(&Chunk, &Placement)>,
+    mut canvas: ResMut<Canvas>,
+) {
+    if shown.view(&scene) != View::Joints {
+        return;
+    }
+    let layer = canvas.layer(&JOINTS, Mesh::cube);
+    for (joint, state) in joints.iter().filter(|(_, state)| !state.broken) {
+        let [start, end] = joint.chunks.map(|chunk| {
+            chunks.get(graph.chunks[chunk]).map_or(Vec3::ZERO, |(_, at)| at.blended(clock.blend).0)
+        });
+        let thickness = (0.1 * joint.section.area.sqrt() as f32).min(0.15 * start.distance(end));
+        layer.add_instances(1)[0] =
+            [start.extend(thickness), end.extend(0.0), heat(state.utilisation).extend(0.0)];
+    }
+}
