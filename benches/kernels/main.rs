@@ -4,6 +4,7 @@ mod boids_limits;
 mod compare;
 mod measure;
 mod tornado_limits;
+mod wall_limits;
 
 use boids::BoidsDemo;
 use boids_limits::school;
@@ -17,6 +18,14 @@ fn city(towers: u32, more: &str) -> String {
     let (times, wider) = (towers / 35, (towers as f32 / 35.0).sqrt());
     let towers = format!("towers: (count: {towers}, spread: {})", 45.0 * wider);
     format!("({towers}, debris: (count: {}, spread: {}), {more})", 600 * times, 55.0 * wider)
+}
+
+fn demolition() -> String {
+    let shot = |(step, x): (u32, f32)| format!("(step: {step}, from: ({x}, 2.2, 10)),");
+    format!(
+        "(sites: Uniform(count: 2000), shots: [{}])",
+        [(30, -3.0), (130, 3.0), (230, 0.0)].map(shot).concat()
+    )
 }
 
 fn main() {
@@ -42,10 +51,7 @@ fn main() {
             case("boids, sparse", school(1_000_000, "radius: 300"), (0, 600), "fish"),
             compare::<BoidsDemo>,
         ),
-        (
-            case("wall_fracture, one shot", "(shots: [()])".into(), (0, 600), "chunks"),
-            compare::<WallDemo>,
-        ),
+        (case("wall_fracture, three shots", demolition(), (0, 600), "chunks"), compare::<WallDemo>),
     ];
 
     println!("SIMD level: {}", SimdLevel::default().name());
@@ -61,5 +67,8 @@ fn main() {
         boids_limits::many_landmarks_and_schools();
         boids_limits::distance_from_the_hardware();
         boids_limits::extraction();
+    }
+    if wanted("wall_fracture, limits") {
+        wall_limits::phases();
     }
 }

@@ -159,8 +159,12 @@ fn what_cannot_be_cut_or_written_is_refused_with_its_cause_and_nothing_is_lost()
     let folder = comb_folder();
     fs::write(folder.path().join("flat.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3").unwrap();
     fs::write(folder.path().join("torn.obj"), "v 0 0 0\nv 1 0 0\nv 0 1").unwrap();
+    fs::write(folder.path().join("short.obj"), Shape::cube().obj().trim_end_matches(" -2 -1\n"))
+        .unwrap();
     let library = fs::read(folder.path().join("paint.mtl")).unwrap();
-    let cases: [(&[&str], &str); 6] = [
+    let cases: [(&[&str], &str); 8] = [
+        (&["short.obj"], "short.obj: line 30: the file ends in the middle"),
+        (&["my comb.OBJ", "--dump=paint.mtl"], "would replace"),
         (&["flat.obj"], "flat.obj: it has no inside"),
         (&["torn.obj"], "torn.obj: line 3"),
         (&["my comb.OBJ", "--export=my comb.OBJ"], "both name"),
@@ -173,7 +177,7 @@ fn what_cannot_be_cut_or_written_is_refused_with_its_cause_and_nothing_is_lost()
         assert!(said.contains(cause), "{said}");
     }
     assert_eq!(fs::read(folder.path().join("paint.mtl")).unwrap(), library);
-    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 5);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 6);
 }
 
 #[test]

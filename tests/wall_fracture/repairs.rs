@@ -14,6 +14,16 @@ fn each_flaw_is_mended_and_named() {
     let mut muddled = hollow();
     muddled.0.iter_mut().step_by(2).for_each(|face| face.reverse());
     let cracked = cube().without_face(0).with(face(0).moved(|at| at + 1e-6));
+    let jittered = Shape(
+        (0..6).flat_map(|n| face(n).moved(|at| at + 2e-5 * n as f64 * (at - 0.5)).0).collect(),
+    );
+    let jitter = jittered.0.clone();
+    let mut flipped_once = cube().moved(|at| at / 2.0 + 0.25);
+    flipped_once.0[0].reverse();
+    let ring =
+        (0..9).filter(|&n| n != 4).map(|n| glam::IVec3::new(n % 3, n / 3, 0)).collect::<Vec<_>>();
+    let open_pipe =
+        Shape(Shape::cubes(&ring).0.into_iter().filter(|face| face[0].z != face[2].z).collect());
     let cases = [
         (cube(), 1.0, "welded 16 split vertices"),
         (cracked, 1.0, "welded 16 split vertices"),
@@ -22,6 +32,16 @@ fn each_flaw_is_mended_and_named() {
             1.0,
             "dropped 1 degenerate face",
         ),
+        (jittered, 1.0, "welded 16 split vertices"),
+        (cube().with(Shape(vec![vec![DVec3::ZERO, DVec3::X, DVec3::splat(-2.0)]])), 1.0, "nothing"),
+        (
+            cube().with(face(3).inside_out()).with(face(0).inside_out()),
+            1.0,
+            "dropped 4 doubled faces",
+        ),
+        (cube().with(cube().moved(|at| at + DVec3::X).inside_out()), 2.0, "turned"),
+        (cube().with(flipped_once), 1.0, "united"),
+        (open_pipe, 8.0, "closed 2 holes"),
         (cube().with(face(3)), 1.0, "dropped 2 doubled faces"),
         (cube().inside_out(), 1.0, "turned 12 faces outwards"),
         (cube().without_face(4).with(face(4).inside_out()), 1.0, "turned 2 faces outwards"),
@@ -34,7 +54,7 @@ fn each_flaw_is_mended_and_named() {
         ),
         (cube().without_face(1).without_face(0), 1.0, "closed 2 holes"),
         (Shape::comb().without_face(7), 19.0, "closed 1 hole"),
-        (cube().with(face(0).moved(|at| at + 5.0)), 1.0, "dropped 1 flat part"),
+        (cube().with(face(0).moved(|at| at + 5.0)), 1.0, "nothing"),
         (cube().with(cube().moved(|at| at + 0.5)), 1.875, "united its overlapping parts"),
         (cube().with(cube().moved(|at| at + DVec3::X / 2.0)), 1.5, "united its overlapping parts"),
         (cube().with(cube().moved(|at| at / 2.0 + 0.25)), 1.0, "united its overlapping parts"),
@@ -52,7 +72,11 @@ fn each_flaw_is_mended_and_named() {
             "{case}: {:?}",
             solid.repairs()
         );
-        assert!((solid.volume() / volume - 1.0).abs() < 1e-5, "{case}: {}", solid.volume());
+        assert!(
+            (solid.volume() / volume - 1.0).abs() < if shape.0 == jitter { 3e-4 } else { 1e-5 },
+            "{case}: {}",
+            solid.volume()
+        );
         assert_sound(
             &cut(&solid, &Sites::uniform(30).lay_out(&solid, 1).unwrap()),
             &solid,
@@ -61,6 +85,17 @@ fn each_flaw_is_mended_and_named() {
         );
         assert_eq!(cut(&solid, &vec![DVec3::ZERO].into()).pieces.len(), 1, "{case}");
     }
+}
+
+#[test]
+fn each_part_is_mended_for_itself() {
+    let large = || Shape::cube().moved(|at| at * 2.0 + 3.0);
+    assert!(
+        (Shape::cube().with(large()).with(large().inside_out()).solid().volume() - 9.0).abs()
+            < 1e-9
+    );
+    let on_an_edge = Shape::cube().moved(|at| at + dvec3(1.0, 1.0, 0.0)).inside_out();
+    assert!((Shape::cube().with(on_an_edge).solid().volume() - 2.0).abs() < 1e-9);
 }
 
 #[test]

@@ -43,7 +43,7 @@ fn extension(path: &Path) -> String {
 /// for it can run only then.
 #[derive(Clone, Debug)]
 pub struct Export {
-    output: Output,
+    pub(super) output: Output,
     path: PathBuf,
     /// The run's inputs and outputs.
     taken: Vec<PathBuf>,

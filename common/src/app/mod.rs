@@ -66,6 +66,12 @@ pub trait Demo: 'static {
         scene
     }
 
+    /// The files that the start-up systems have read, beyond those that the scene names. The shell
+    /// refuses to write over them.
+    fn inputs(_resources: &Resources) -> Vec<std::path::PathBuf> {
+        Vec::new()
+    }
+
     /// Its counts, for the report and the overlay.
     fn stats(world: &World, resources: &Resources) -> Stats;
 

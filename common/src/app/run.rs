@@ -102,6 +102,21 @@ impl<D: Demo> Job<D> {
             Cause::Scene(fault) => self.source.blame(fault).into(),
             Cause::Other(_) => error,
         })?;
+        let Outputs { report, dump, trace, screenshot, export } = &self.outputs;
+        let outputs = [report, dump, trace, screenshot]
+            .into_iter()
+            .flatten()
+            .chain(export.as_ref().map(|export| &export.output));
+        if let Some(input) = simulation
+            .inputs()
+            .iter()
+            .find(|input| outputs.clone().any(|output| output.replaces(input)))
+        {
+            return Err(Error::new(format!(
+                "an output would replace {}, which the scene reads",
+                input.display()
+            )));
+        }
         simulation.resource::<Progress>().notes().into_iter().for_each(say);
         Ok(simulation)
     }

@@ -108,6 +108,10 @@ impl<D: Demo> Simulation<D> {
         D::live_stats(&self.world, &self.resources)
     }
 
+    pub(crate) fn inputs(&self) -> Vec<std::path::PathBuf> {
+        D::inputs(&self.resources)
+    }
+
     /// Writes the export, if one was asked for.
     pub(crate) fn export(&self) -> Option<Result<(), Error>> {
         Some(D::export(&self.world, &self.resources, &*self.resources.get()?))

@@ -21,6 +21,7 @@ struct Reader<'a> {
 pub(super) fn parse(text: &str, folder: &Path, mesh: &mut MeshFile) -> Parsed {
     let mut reader =
         Reader { mesh, libraries: Vec::new(), materials: HashMap::new(), corners: Vec::new() };
+    check_ending(text)?;
     let mut statement = String::new();
     // A face may name a vertex that comes later, so the highest index is checked at the end.
     let mut highest = None;
@@ -52,6 +53,23 @@ pub(super) fn parse(text: &str, folder: &Path, mesh: &mut MeshFile) -> Parsed {
     }
     libraries.iter().for_each(|names| mtl::read(names, folder, mesh));
     Ok(())
+}
+
+/// The format has no end mark, but a file that was cut short often shows it.
+fn check_ending(text: &str) -> Parsed {
+    let place = |at: usize| format!("line {}", 1 + text[..at].matches('\n').count());
+    if let Some(at) = text.find("\0\0") {
+        return Err(format!("{}: it has zero bytes, so it is damaged or is not an OBJ", place(at)));
+    }
+    let last = text.rsplit('\n').next().and_then(|line| line.split('#').next()).unwrap_or_default();
+    let ["f", corners @ ..] = &last.split_whitespace().collect::<Vec<_>>()[..] else {
+        return Ok(());
+    };
+    let parts = |corner: &&str| corner.split('/').filter(|part| !part.is_empty()).count();
+    match corners.len() >= 3 && corners.first().map(parts) <= corners.last().map(parts) {
+        true => Ok(()),
+        false => Err(format!("{}: the file ends in the middle of a face", place(text.len()))),
+    }
 }
 
 impl Reader<'_> {

@@ -14,7 +14,20 @@ pub(super) fn polygon(face: &[u32], positions: &[DVec3]) -> Vec<[usize; 3]> {
     };
     let Some(normal) = normal.try_normalize().filter(|_| count > 3 && !(0..count).all(turns_left))
     else {
-        return (2..count).map(|place| [0, place - 1, place]).collect();
+        // A flat face is fanned from its lowest corner, so that it and its reverse get the same triangles.
+        let is_flat = |place: usize| {
+            corner(place).dot(normal).powi(2)
+                <= 1e-12 * corner(place).length_squared() * normal.length_squared()
+        };
+        let order = |&a: &usize, &b: &usize| {
+            let [a, b] = [a, b].map(|place| positions[face[place] as usize].to_array());
+            a.partial_cmp(&b).unwrap_or(std::cmp::Ordering::Equal)
+        };
+        let hub =
+            (0..count).min_by(order).filter(|_| count > 3 && (0..count).all(is_flat)).unwrap_or(0);
+        return (2..count)
+            .map(|place| [0, place - 1, place].map(|step| (hub + step) % count))
+            .collect();
     };
     let (right, up) = normal.any_orthonormal_pair();
     let flat = |place: usize| [corner(place).dot(right), corner(place).dot(up)];

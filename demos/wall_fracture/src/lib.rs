@@ -117,7 +117,8 @@ impl Demo for WallDemo {
                 .fixed(tuned::cut_beams)
                 .fixed(tuned::search_from_breaks)
                 .fixed(tuned::split_frames)
-                .fixed(tuned::split_bodies),
+                .fixed(tuned::split_bodies)
+                .fixed(motion::calm_rubble),
         }
         .fixed(weapons::push_loose_chunks)
         .fixed(motion::follow_bodies)
@@ -134,8 +135,13 @@ impl Demo for WallDemo {
 
     fn open(path: &str, scene: SceneSource) -> SceneSource {
         scene
-            .imply("shape", format!("Mesh(path: {path:?}, height: 4, max_size: 12)"))
+            .imply("shape", format!("Mesh(path: {path:?}, height: 4, max_size: 12, footing: 0.06)"))
+            .imply("strengthen", "true")
             .imply("shots", "[]")
+    }
+
+    fn inputs(resources: &Resources) -> Vec<std::path::PathBuf> {
+        report::resource::<subject::Subject>(resources).companions.clone()
     }
 
     fn export(world: &World, resources: &Resources, to: &Export) -> Result<(), Error> {

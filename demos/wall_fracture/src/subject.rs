@@ -102,7 +102,7 @@ fn solid(
             Solid::cuboid(low, low + size.as_dvec3())
                 .map_err(|fault| Invalid::new("size", fault.to_string()))?
         }
-        Shape::Mesh { ref path, height, max_size, scale, position, z_up } => {
+        Shape::Mesh { ref path, height, max_size, scale, position, z_up, .. } => {
             let solid =
                 read(path, progress, companions).map_err(|cause| Invalid::new("path", cause))?;
             let solid = if z_up { solid.with_z_up() } else { solid };

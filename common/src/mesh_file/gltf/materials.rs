@@ -16,9 +16,15 @@ pub(super) fn read(file: &File, folder: &Path, mesh: &mut MeshFile) {
     let mut textures = HashMap::new();
     for material in file.looks["materials"].as_array().into_iter().flatten() {
         let mut map = |kind: Map| {
-            let texture = &file.looks["textures"]
-                [material.pointer(kind.gltf_pointer())?["index"].as_u64()? as usize];
-            let image = texture["source"].as_u64()? as usize;
+            let slot = material.pointer(kind.gltf_pointer())?;
+            let image = file.looks["textures"][slot["index"].as_u64()? as usize]["source"].as_u64();
+            let Some(image) = image.filter(|_| slot["texCoord"].as_u64().unwrap_or(0) == 0) else {
+                let (number, cause) =
+                    (mesh.materials.len(), "it is not a PNG or JPEG on the first UV set");
+                mesh.warnings.push(format!("a map of its material {number} is left out: {cause}"));
+                return None;
+            };
+            let image = image as usize;
             let texture = textures.entry(image).or_insert_with(|| {
                 let loaded = load_image(&file.looks["images"][image], file, folder, mesh);
                 loaded

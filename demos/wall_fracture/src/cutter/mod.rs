@@ -119,15 +119,14 @@ impl Piece {
         self.shape.faces().flat_map(|(_, face)| polyhedron::fan(face))
     }
 
-    /// Whether it has a face on this side of a box, or comes within 1% of it in a mesh's bounds.
-    pub fn touches(&self, side: Side, solid: &Solid) -> bool {
-        const NEAR: f64 = 0.01;
+    /// Whether it has a face on this side of a box, or comes within the share `near` of it in a mesh's bounds.
+    pub(crate) fn touches(&self, side: Side, solid: &Solid, near: f64) -> bool {
         if solid.mesh.is_none() {
             return self.shape.faces().any(|(across, _)| across == Across::Side(side));
         }
         let ([low, high], outwards) = (solid.bounds(), side.normal());
         let limit =
-            outwards.dot(low).max(outwards.dot(high)) - NEAR * outwards.dot(high - low).abs();
+            outwards.dot(low).max(outwards.dot(high)) - near * outwards.dot(high - low).abs();
         self.corners().iter().any(|&corner| outwards.dot(corner) >= limit)
     }
 }

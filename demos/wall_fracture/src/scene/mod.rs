@@ -43,6 +43,8 @@ pub struct Scene {
     pub material: Material,
     /// Chunks that touch one of these sides never move.
     pub anchors: Vec<Side>,
+    /// Whether a solid that cannot hold its own weight is made stronger until it can.
+    pub strengthen: bool,
     /// Further solids. They collide with each other, but have no joints between them.
     pub objects: Vec<Object>,
     /// Balls that fire by themselves.
@@ -70,6 +72,7 @@ impl Default for Scene {
             sites,
             material,
             anchors,
+            strengthen: false,
             objects,
             shots,
             lasers,
@@ -173,6 +176,10 @@ impl Scene {
             None => (&self.shape, &self.sites, &self.material, &self.anchors),
         };
         AnyObject { number, shape, sites, material, anchors }
+    }
+
+    pub(crate) fn material_mut(&mut self, number: usize) -> &mut Material {
+        number.checked_sub(1).map_or(&mut self.material, |index| &mut self.objects[index].material)
     }
 
     pub(crate) fn all_objects(&self) -> impl Iterator<Item = AnyObject<'_>> {

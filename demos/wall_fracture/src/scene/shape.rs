@@ -43,11 +43,18 @@ pub enum Shape {
         /// Whether the file has Z up, as STL and CAD files often do.
         #[serde(default)]
         z_up: bool,
+        /// A chunk touches an anchored side if it comes within this share of the mesh's size.
+        #[serde(default = "default_footing")]
+        footing: f64,
     },
 }
 
 fn default_size() -> Vec3 {
     Vec3::new(10.0, 5.0, 0.5)
+}
+
+fn default_footing() -> f64 {
+    0.01
 }
 
 fn one() -> f64 {
@@ -61,6 +68,10 @@ impl Default for Shape {
 }
 
 impl Shape {
+    pub(crate) fn footing(&self) -> f64 {
+        if let Self::Mesh { footing, .. } = *self { footing } else { 0.0 }
+    }
+
     pub(super) fn check(&self) -> Result<(), Invalid> {
         let (Self::Box { position, .. } | Self::Mesh { position, .. }) = *self;
         vector_within("position", position, MAX_LENGTH)?;
@@ -72,7 +83,8 @@ impl Shape {
             Self::Mesh { height: None, max_size: Some(_), .. } => {
                 Err(Invalid::new("max_size", "it needs a `height` too"))
             }
-            Self::Mesh { height, max_size, scale, .. } => {
+            Self::Mesh { height, max_size, scale, footing, .. } => {
+                in_range("footing", footing, 0.000_001..=1.0)?;
                 in_range("height", height.unwrap_or(1.0), lengths.clone())?;
                 in_range("max_size", max_size.unwrap_or(1.0), lengths)?;
                 in_range("scale", scale, 1e-9..=1e9)

@@ -45,7 +45,10 @@ pub(crate) fn cut_subject(
             mass: piece.volume * object.material.density,
             centre: piece.centre,
             inertia: piece.inertia * object.material.density,
-            anchor: object.anchors.iter().any(|&side| piece.touches(side, solid)),
+            anchor: object
+                .anchors
+                .iter()
+                .any(|&side| piece.touches(side, solid, object.shape.footing())),
         };
         let chunks: Vec<Chunk> = pieces.iter().zip(first_chunk..).map(chunk).collect();
 

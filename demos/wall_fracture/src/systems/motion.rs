@@ -2,9 +2,12 @@
 
 use common::app::Clock;
 use common::ecs::{Local, Query, Res, ResMut};
+use foldhash::HashMap;
 use glam::Vec3;
 use hecs::{Entity, With};
-use rapier3d::prelude::{ColliderBuilder, SharedShape};
+use rapier3d::prelude::{
+    ColliderBuilder, Pose, RigidBody, RigidBodyActivation, RigidBodyHandle, SharedShape,
+};
 
 use crate::components::{Ball, Collider, Placement};
 use crate::graph::JointGraph;
@@ -69,4 +72,51 @@ pub(crate) fn follow_bodies(
         let pose = physics.colliders[collider.0].position();
         placement.now = (pose.translation, pose.rotation);
     });
+}
+
+/// A chunk can tremble in place for ever, and keep a whole heap awake. So a body that has got nowhere
+/// since the last look is damped, and may sleep though it trembles.
+pub(crate) fn calm_rubble(
+    clock: Res<Clock>,
+    mut last_seen: Local<HashMap<RigidBodyHandle, Pose>>,
+    mut physics: ResMut<Physics>,
+) {
+    const STEPS_PER_LOOK: u64 = 30;
+    /// In rapier's metres and in radians.
+    const NOWHERE: f32 = 0.01;
+    const DAMPING: f32 = 10.0;
+    /// In rapier's metres a second.
+    const TREMBLE: f32 = 0.3;
+    if !clock.step.is_multiple_of(STEPS_PER_LOOK) {
+        return;
+    }
+    let physics = &mut *physics;
+    let is_rubble = |body: &RigidBody| {
+        body.is_dynamic()
+            && body
+                .colliders()
+                .first()
+                .is_some_and(|&first| chunk_of(&physics.colliders[first]).is_some())
+    };
+    let awake = physics.active_bodies().filter(|(_, body)| is_rubble(body));
+    let awake: Vec<_> = awake
+        .map(|(handle, body)| (handle, Pose::from_parts(body.center_of_mass(), *body.rotation())))
+        .collect();
+    let usual = RigidBodyActivation::active();
+    for &(handle, now) in &awake {
+        let is_calm = last_seen.get(&handle).is_some_and(|then| {
+            then.translation.distance(now.translation)
+                < NOWHERE * physics.integration_parameters.length_unit
+                && then.rotation.abs_diff_eq(now.rotation, NOWHERE)
+        });
+        let body = &mut physics.bodies[handle];
+        body.set_angular_damping(if is_calm { DAMPING } else { 0.0 });
+        let sleep = body.activation_mut();
+        (sleep.normalized_linear_threshold, sleep.time_until_sleep) = if is_calm {
+            (TREMBLE, 2.0 * clock.dt)
+        } else {
+            (usual.normalized_linear_threshold, usual.time_until_sleep)
+        };
+    }
+    *last_seen = awake.into_iter().collect();
 }

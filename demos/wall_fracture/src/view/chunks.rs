@@ -24,8 +24,8 @@ const CUT: f32 = -1.0;
 const PLAIN: f32 = -2.0;
 /// In the table, in place of such a colour.
 const UNTINTED: f32 = -1.0;
-const EXPLODED_SPREAD: f32 = 0.15;
-const EXPLODED_SCALE: f32 = 0.72;
+const EXPLODED_SPREAD: f32 = 0.06;
+const EXPLODED_SCALE: f32 = 0.68;
 const CHUNKS_AT_ONCE: usize = 4096;
 
 /// One solid's chunks, and its meshes until their layers have taken them.

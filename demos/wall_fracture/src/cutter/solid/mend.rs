@@ -10,6 +10,9 @@ use crate::cutter::sets::Sets;
 /// Vertices of open edges this close are one, as a share of the mesh's diagonal. It covers a file
 /// written with five or six digits.
 const CRACK: f64 = 1e-5;
+/// While more than this share of the edges are open, these wider cracks are closed in turn.
+const MOSTLY_CLOSED: f64 = 0.1;
+const WIDER_CRACKS: [f64; 2] = [1e-4, 1e-3];
 
 /// Each use of an edge: its corners, the lower first, and its triangle. Uses of one edge are together.
 pub(super) fn edge_uses(mesh: &TriangleMesh) -> Vec<([u32; 2], u32)> {
@@ -23,7 +26,7 @@ pub(super) fn edge_uses(mesh: &TriangleMesh) -> Vec<([u32; 2], u32)> {
 
 pub(super) fn weld(mesh: &mut TriangleMesh, repairs: &mut Repairs) {
     mesh.drop_unused_positions();
-    let (count, crack) = (mesh.positions.len(), CRACK * mesh.size());
+    let (count, size) = (mesh.positions.len(), mesh.size());
     let mut first_at = HashMap::default();
     let firsts = mesh.positions.iter().zip(0..).map(|(&at, index)| {
         *first_at.entry((at + 0.0).to_array().map(f64::to_bits)).or_insert(index)
@@ -34,13 +37,25 @@ pub(super) fn weld(mesh: &mut TriangleMesh, repairs: &mut Repairs) {
         .iter_mut()
         .for_each(|corner| *corner = firsts[*corner as usize]);
 
-    let uses = edge_uses(mesh);
-    let open_edges = uses.chunk_by(|a, b| a.0 == b.0).filter(|same| same.len() == 1);
-    let mut on_rim: Vec<u32> = open_edges.flat_map(|same| same[0].0).collect();
+    for crack in [CRACK].into_iter().chain(WIDER_CRACKS) {
+        let uses = edge_uses(mesh);
+        let open_edges = uses.chunk_by(|a, b| a.0 == b.0).filter(|same| same.len() == 1);
+        let on_rim: Vec<u32> = open_edges.flat_map(|same| same[0].0).collect();
+        if crack > CRACK && (on_rim.len() / 2) as f64 <= MOSTLY_CLOSED * uses.len() as f64 {
+            break;
+        }
+        close_cracks(mesh, on_rim, crack * size);
+    }
+    mesh.drop_unused_positions();
+    repairs.note("welded", count - mesh.positions.len(), ["split vertex", "split vertices"]);
+}
+
+fn close_cracks(mesh: &mut TriangleMesh, mut on_rim: Vec<u32>, crack: f64) {
     on_rim.sort_unstable();
     on_rim.dedup();
     // Each joins an earlier one that has joined none, so a fine rim is not drawn together into a point.
-    let (mut sets, mut by_cube) = (Sets::new(count), HashMap::<[i64; 3], Vec<u32>>::default());
+    let (mut sets, mut by_cube) =
+        (Sets::new(mesh.positions.len()), HashMap::<[i64; 3], Vec<u32>>::default());
     for vertex in on_rim {
         let at = mesh.positions[vertex as usize];
         let cube = |offset: [f64; 3]| {
@@ -57,8 +72,6 @@ pub(super) fn weld(mesh: &mut TriangleMesh, repairs: &mut Repairs) {
         }
     }
     mesh.triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner = sets.lowest(*corner));
-    mesh.drop_unused_positions();
-    repairs.note("welded", count - mesh.positions.len(), ["split vertex", "split vertices"]);
 }
 
 /// A face whose corners are three points of a line stays, since it closes a crack.
@@ -67,22 +80,45 @@ pub(super) fn drop_spare_faces(mesh: &mut TriangleMesh, repairs: &mut Repairs) {
         mesh.triangles.iter().map(|&[a, b, c]| a != b && b != c && c != a).collect();
     repairs.note("dropped", mesh.retain(&is_whole), ["degenerate face", "degenerate faces"]);
 
-    let key = |(index, &[a, b, c]): (usize, &[u32; 3])| {
-        let mut sorted = [a, b, c];
+    let key = |(index, corners): (usize, &[u32; 3])| {
+        let mut sorted = *corners;
         sorted.sort_unstable();
-        (sorted, (a < b) ^ (b < c) ^ (c < a), index)
+        (sorted, index)
     };
-    let mut faces: Vec<([u32; 3], bool, usize)> =
+    let mut faces: Vec<([u32; 3], usize)> =
         mesh.triangles.par_iter().enumerate().map(key).collect();
     faces.par_sort_unstable();
-    // Two faces back to back are the wall between two parts that touch, and both go. But if
-    // every face has such a twin, the mesh was made two-sided, and one of each stays.
-    let copies = || faces.chunk_by(|a, b| a.0 == b.0);
-    let has_twin = |same: &[([u32; 3], bool, usize)]| same[0].1 != same[same.len() - 1].1;
-    let is_two_sided = copies().all(has_twin);
-    let mut keep = vec![false; faces.len()];
-    for same in copies().filter(|same| is_two_sided || !has_twin(same)) {
-        keep[same.iter().map(|face| face.2).min().unwrap_or_default()] = true;
+    let mut copies = vec![0; faces.len()];
+    faces.chunk_by(|a, b| a.0 == b.0).for_each(|same| copies[same[0].1] = same.len());
+    let is_doubled: Vec<bool> =
+        copies.iter().filter(|&&count| count > 0).map(|&count| count > 1).collect();
+    let mut dropped = mesh.retain(&copies.iter().map(|&count| count > 0).collect::<Vec<_>>());
+    if dropped > 0 {
+        dropped += mesh.retain(&all_but_inner_walls(mesh, &is_doubled));
     }
-    repairs.note("dropped", mesh.retain(&keep), ["doubled face", "doubled faces"]);
+    repairs.note("dropped", dropped, ["doubled face", "doubled faces"]);
+}
+
+/// A sheet of doubled faces is the wall between two parts that touch, if other faces go on without it
+/// all round its rim. Otherwise it is skin that was made two-sided.
+fn all_but_inner_walls(mesh: &TriangleMesh, is_doubled: &[bool]) -> Vec<bool> {
+    let (mut sheets, mut rims) = (Sets::new(is_doubled.len()), Vec::new());
+    for same in edge_uses(mesh).chunk_by(|a, b| a.0 == b.0) {
+        let doubled: Vec<u32> =
+            same.iter().map(|at| at.1).filter(|&face| is_doubled[face as usize]).collect();
+        doubled.iter().for_each(|&face| sheets.join(doubled[0], face));
+        rims.extend(
+            doubled
+                .first()
+                .filter(|_| doubled.len() < same.len() || same.len() == 1)
+                .map(|&face| (face, same.len() - doubled.len())),
+        );
+    }
+    let mut is_wall = HashMap::default();
+    for (face, others) in rims {
+        *is_wall.entry(sheets.lowest(face)).or_insert(true) &= others >= 2;
+    }
+    (0..is_doubled.len() as u32)
+        .map(|face| is_wall.get(&sheets.lowest(face)) != Some(&true))
+        .collect()
 }

@@ -1,5 +1,6 @@
 //! What can be cut: a box, or a mesh that has been mended into the skin of a solid.
 
+mod holes;
 mod mend;
 mod paint;
 mod rays;

@@ -1,10 +1,12 @@
 //! Replaces parts that overlap, or a surface that passes through itself, by their union.
 
+use common::random::KeyedRng;
 use glam::DVec3;
 use manifold_rust::manifold::Manifold;
 use manifold_rust::types::{Error, MeshGL64, WindingRule};
+use rand::RngExt;
 
-use super::{Repairs, TriangleMesh, winding};
+use super::{Rays, Repairs, TriangleMesh, winding};
 
 pub(super) fn overlapping_parts(
     mesh: &mut TriangleMesh,
@@ -52,14 +54,40 @@ pub(super) fn overlapping_parts(
     if united.triangles.is_empty()
         || united.paints.len() != united.triangles.len()
         || !winding::is_closed(&united)
+        || !fills_the_same_space(mesh, &united)
     {
         return repairs
             .0
-            .push("could not unite its overlapping parts, so overlaps count twice".to_owned());
+            .push("could not unite its overlapping parts, so they stay separate and any overlap counts twice".to_owned());
     }
     repairs.0.push(match winding::parts(mesh).1 {
         1 => "removed the places where it passes through itself".to_owned(),
         _ => "united its overlapping parts".to_owned(),
     });
     *mesh = united;
+}
+
+/// The union can lose volume where faces nearly coincide, as they do in a mesh that is already in
+/// pieces. So rays through both measure how far they run inside each.
+fn fills_the_same_space(parts: &TriangleMesh, union: &TriangleMesh) -> bool {
+    const RAYS: u64 = 4096;
+    const MOST_DIFFERENCE: f64 = 1e-5;
+    let [low, high] = crate::cutter::polyhedron::bounds(parts.positions.iter().copied());
+    let length_inside = |mesh: &TriangleMesh| {
+        let rays = Rays::new(mesh);
+        let length = |ray: u64| {
+            let share = DVec3::from_array(KeyedRng::new(0, "union", ray).random()).with_z(-1.0);
+            let mut hits = Vec::from_iter(rays.beyond(low + (high - low) * share));
+            hits.sort_by(|a, b| a.z.total_cmp(&b.z));
+            let mut depth = 0;
+            let inside = hits.windows(2).filter(|two| {
+                depth -= two[0].step;
+                depth > 0
+            });
+            inside.map(|two| two[1].z - two[0].z).sum::<f64>()
+        };
+        (0..RAYS).map(length).sum::<f64>()
+    };
+    let expected = length_inside(parts);
+    (length_inside(union) - expected).abs() <= MOST_DIFFERENCE * expected
 }

@@ -1,16 +1,17 @@
 //! Makes every face point out of the solid, and closes the holes between them.
 
-use foldhash::HashMap;
-
+use super::holes::close_holes;
 use super::mend::edge_uses;
 use super::{Rays, Repairs, TOLERANCE, TriangleMesh};
 use crate::cutter::carve::Skin;
-use crate::cutter::fill::{Edge, Filler};
-use crate::cutter::polyhedron::{edges, fan};
+use crate::cutter::fill::Edge;
+use crate::cutter::polyhedron::edges;
 use crate::cutter::sets::Sets;
 
 /// An open part is flat if closing it gives less thickness than this share of its size.
 const FLAT: f64 = 1e-5;
+/// If more than this share of a part's faces were against the rest, its winding tells nothing.
+const MUDDLED: f64 = 0.25;
 /// Points of a part that are tried, to see whether it lies inside another.
 const SAMPLES: usize = 5;
 
@@ -40,8 +41,11 @@ pub(super) fn close_and_orient(mesh: &mut TriangleMesh, repairs: &mut Repairs) -
     by_size.sort_by(|&a, &b| skins[b].volume.abs().total_cmp(&skins[a].volume.abs()));
     // By part: what crossing it inwards adds to the depth of solid, and whether it was turned over.
     let (mut steps, mut was_turned) = (vec![0; count], vec![false; count]);
-    let is_muddled: Vec<bool> =
-        members.iter().map(|members| members.iter().any(|&triangle| flipped[triangle])).collect();
+    let is_muddled = |members: &Vec<usize>| {
+        members.iter().filter(|&&face| flipped[face]).count() as f64
+            > MUDDLED * members.len() as f64
+    };
+    let is_muddled: Vec<bool> = members.iter().map(is_muddled).collect();
     for part in by_size {
         let in_solid = around[part].iter().map(|&outer| steps[outer]).sum::<i32>() > 0;
         let nearest = around[part]
@@ -73,7 +77,8 @@ pub(super) fn close_and_orient(mesh: &mut TriangleMesh, repairs: &mut Repairs) -
         holes.into_iter().filter(|&patch| keep[patch]).count(),
         ["hole", "holes"],
     );
-    repairs.note("dropped", flat, ["flat part", "flat parts"]);
+    let loose = keep[..from_file].iter().filter(|&&keep| !keep).count();
+    repairs.note("dropped", loose, ["face that encloses nothing", "faces that enclose nothing"]);
     mesh.retain(&keep);
     steps.iter().filter(|&&step| step == 0).count() > flat
 }
@@ -105,44 +110,22 @@ fn agree_with_neighbours(mesh: &mut TriangleMesh) -> Vec<bool> {
     flipped
 }
 
-/// Returns the first triangle of each patch.
-fn close_holes(mesh: &mut TriangleMesh) -> Vec<usize> {
-    let (mut rims, mut beside) = (Vec::new(), HashMap::default());
-    for same in edge_uses(mesh).chunk_by(|a, b| a.0 == b.0) {
-        let [a, b] = same[0].0;
-        let forwards = same
-            .iter()
-            .filter(|(edge, triangle)| {
-                edges(&mesh.triangles[*triangle as usize]).any(|side| side == *edge)
-            })
-            .count();
-        let backwards = same.len() - forwards;
-        if forwards != backwards {
-            rims.extend(std::iter::repeat_n(
-                if forwards > backwards { [b, a] } else { [a, b] },
-                forwards.abs_diff(backwards),
-            ));
-            beside.extend([a, b].map(|corner| (corner, same[0].1 as usize)));
-        }
-    }
-    let (mut patches, mut filler) = (Vec::new(), Filler::default());
-    Filler::default().loops(&rims, &mut |rim| {
-        patches.push(mesh.triangles.len());
-        filler.fill(&edges(rim).collect::<Vec<Edge>>(), &mesh.positions, &mut |face| {
-            mesh.triangles.extend(fan(face))
-        });
-        mesh.paints.resize(mesh.triangles.len(), mesh.paints[beside[&rim[0]]].patch());
-    });
-    patches
-}
-
-/// Each triangle's part, where a part is what shared edges connect, and how many there are.
+/// Each triangle's part, and how many there are. A sheet that is closed by itself is one, whatever it
+/// touches. Other sheets are joined at the edges that they share.
 pub(super) fn parts(mesh: &TriangleMesh) -> (Vec<u32>, usize) {
-    let mut sets = Sets::new(mesh.triangles.len());
-    edge_uses(mesh)
-        .windows(2)
-        .filter(|two| two[0].0 == two[1].0)
-        .for_each(|two| sets.join(two[0].1, two[1].1));
+    let (mut sets, uses) = (Sets::new(mesh.triangles.len()), edge_uses(mesh));
+    let by_edge = || uses.chunk_by(|a, b| a.0 == b.0);
+    by_edge().filter(|same| same.len() == 2).for_each(|two| sets.join(two[0].1, two[1].1));
+    let mut joins = Vec::new();
+    for same in by_edge().filter(|same| same.len() > 2) {
+        let mut sheets: Vec<u32> = same.iter().map(|at| sets.lowest(at.1)).collect();
+        sheets.sort_unstable();
+        let open = Vec::from_iter(
+            sheets.chunk_by(|a, b| a == b).filter(|uses| uses.len() % 2 == 1).map(|uses| uses[0]),
+        );
+        joins.extend(open.iter().map(|&sheet| (open[0], sheet)));
+    }
+    joins.into_iter().for_each(|(a, b)| sets.join(a, b));
     sets.numbered()
 }
 

@@ -1,10 +1,11 @@
-//! Keeps one rapier body for each island.
+//! Keeps one rapier body for each free island. Anchored chunks have none, and so are fixed: taking
+//! one from a body would make rapier look at all the rest again.
 //!
 //! Every body uses the rest frame as its own, so a chunk's collider has the same place in whichever
 //! body holds it, and a new body simply starts with its parent's pose.
 
 use common::ecs::{EventReader, Query, Res, ResMut};
-use rapier3d::prelude::{Pose, RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
+use rapier3d::prelude::{Pose, RigidBodyBuilder, RigidBodyHandle};
 
 use super::contacts::Contacts;
 use super::loads::GaveWay;
@@ -16,7 +17,7 @@ type Chunks<'w, 'q> = Query<'w, (&'q Chunk, &'q Collider)>;
 
 /// By island.
 #[derive(Default)]
-pub(crate) struct IslandBodies(Vec<RigidBodyHandle>);
+pub(crate) struct IslandBodies(Vec<Option<RigidBodyHandle>>);
 
 pub(crate) fn add_island_bodies(
     (graph, islands): (Res<JointGraph>, Res<Islands>),
@@ -35,9 +36,9 @@ fn add_body(
     graph: &JointGraph,
     chunks: &mut Chunks,
     physics: &mut Physics,
-) -> RigidBodyHandle {
-    let kind = if island.anchored { RigidBodyType::Fixed } else { RigidBodyType::Dynamic };
-    let body = physics.insert_body(RigidBodyBuilder::new(kind).pose(pose));
+) -> Option<RigidBodyHandle> {
+    let body =
+        (!island.anchored).then(|| physics.insert_body(RigidBodyBuilder::dynamic().pose(pose)))?;
     for &number in &island.chunks {
         if let Some((chunk, collider)) = chunks.get(graph.chunks[number]) {
             physics.colliders.set_parent(collider.0, Some(body), &mut physics.bodies);
@@ -48,7 +49,7 @@ fn add_body(
         }
     }
     physics.bodies[body].recompute_mass_properties_from_colliders(&physics.colliders);
-    body
+    Some(body)
 }
 
 pub(crate) fn split_bodies(
@@ -71,24 +72,22 @@ pub(crate) fn split_bodies(
         contacts.scale_impulses(blow.pile, blow.share as f32, &mut physics.bodies);
     }
 
-    bodies.0.resize(islands.list.len(), RigidBodyHandle::invalid());
+    bodies.0.resize(islands.list.len(), None);
     for family in splits.chunk_by(|a, b| a.parent == b.parent) {
         let parent = family[0].parent;
-        let (old_body, whole) = (bodies.0[parent], &physics.bodies[bodies.0[parent]]);
-        let (pose, linear, angular) = (*whole.position(), whole.linvel(), whole.angvel());
-        let centre = pose * whole.local_center_of_mass();
-        // A parent whose anchors have all left it needs a body that can move.
-        let has_come_loose = whole.is_fixed() && !islands.list[parent].anchored;
-        let children = || family.iter().map(|split| split.child);
-        for island in children().chain(has_come_loose.then_some(parent)) {
-            bodies.0[island] = add_body(&islands.list[island], pose, &graph, &mut chunks, physics);
-        }
-        if has_come_loose {
-            physics.remove_body(old_body);
-        }
-        // Each part moves on as it did within the whole, which keeps momentum and energy.
-        for island in children().chain([parent]).filter(|&island| !islands.list[island].anchored) {
-            let part = &mut physics.bodies[bodies.0[island]];
+        let whole = bodies.0[parent].map(|body| &physics.bodies[body]);
+        let motion = whole.map(|whole| {
+            (*whole.position() * whole.local_center_of_mass(), whole.linvel(), whole.angvel())
+        });
+        let (pose, (centre, linear, angular)) =
+            (whole.map_or(Pose::IDENTITY, |whole| *whole.position()), motion.unwrap_or_default());
+        // The parent needs a body too, if its anchors have all left it.
+        for island in family.iter().map(|split| split.child).chain([parent]) {
+            let body = bodies.0[island]
+                .or_else(|| add_body(&islands.list[island], pose, &graph, &mut chunks, physics));
+            bodies.0[island] = body;
+            // Each part moves on as it did within the whole, which keeps momentum and energy.
+            let Some(part) = body.map(|body| &mut physics.bodies[body]) else { continue };
             part.recompute_mass_properties_from_colliders(&physics.colliders);
             part.set_linvel(linear + angular.cross(part.center_of_mass() - centre), true);
             part.set_angvel(angular, true);

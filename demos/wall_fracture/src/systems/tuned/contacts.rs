@@ -169,7 +169,7 @@ fn add_touches(
         let collider = &physics.colliders[handle];
         let Some(chunk) = chunk_of(collider) else { continue };
         let alone =
-            collider.parent().is_none_or(|body| physics.bodies[body].colliders().len() == 1);
+            collider.parent().is_some_and(|body| physics.bodies[body].colliders().len() == 1);
         if alone {
             continue;
         }

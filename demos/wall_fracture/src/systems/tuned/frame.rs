@@ -21,6 +21,7 @@ const NOTICEABLE_CHANGE: f64 = 0.02;
 /// Joints do not all break at once: the first failures move the load. One wave takes the joints
 /// that are overloaded by at least this share of the worst.
 pub(super) const WAVE: f64 = 0.7;
+const WIDEST_WAVE: f64 = 0.3;
 
 /// A force and moment on a node, about its centre of mass and in the rest frame.
 pub(super) type Load = (usize, Spatial);
@@ -47,6 +48,9 @@ pub(super) struct Frame {
     pub(super) is_anchored: bool,
     weight: f64,
     movements: Vec<Spatial>,
+    /// The share of the worst overload that the next wave takes. It falls while waves follow each
+    /// other, so that a crack through many small chunks gathers speed.
+    wave: f64,
     settling: Option<Solve>,
     /// The contact forces of the latest solve, finished or not, by node. `None` after a break.
     contacts: Option<Vec<Load>>,
@@ -84,6 +88,7 @@ impl Frame {
             nodes,
             material,
             is_anchored,
+            wave: WAVE,
             settling: None,
             contacts: None,
         }
@@ -129,10 +134,12 @@ impl Frame {
         // A balance that overloads a joint is not kept. A chunk that hangs by a pinpoint turns so far
         // in it that rounding spoils the rest, and blows are added to what is kept.
         if worst <= 1.0 {
-            (self.steady, outcome.has_settled) = (loads, true);
+            (self.steady, self.wave, outcome.has_settled) = (loads, WAVE, true);
             return;
         }
-        for beam in (0..loads.len()).filter(|&beam| loads[beam].1 > (WAVE * worst).max(1.0)) {
+        let limit = (self.wave * worst).max(1.0);
+        self.wave = (self.wave * WAVE).max(WIDEST_WAVE);
+        for beam in (0..loads.len()).filter(|&beam| loads[beam].1 > limit) {
             outcome.broken.push(self.joints[beam].number);
             self.cut(beam);
         }

@@ -1,6 +1,5 @@
 //! The systems that load every island's frame, and write the results to the joint entities.
 
-use common::app::Progress;
 use common::ecs::{EventReader, EventWriter, Query, Res, ResMut};
 use rayon::prelude::*;
 
@@ -10,21 +9,19 @@ use super::frame::{Frame, Outcome};
 use crate::components::{Chunk, Joint, JointBroke, JointState};
 use crate::graph::{IslandSplit, Islands, JointGraph, Link};
 use crate::scene::Scene;
-use crate::strength::worst_stress;
-use crate::subject::Subject;
 
-type Joints<'w, 'q> = Query<'w, (&'q Joint, &'q mut JointState)>;
+pub(super) type Joints<'w, 'q> = Query<'w, (&'q Joint, &'q mut JointState)>;
 
 /// Each island's chunks and joints, packed for the solver.
 #[derive(Default)]
 pub(crate) struct Frames {
     /// By island. A free island has none until something touches it.
-    frames: Vec<Option<Box<Frame>>>,
+    pub(super) frames: Vec<Option<Box<Frame>>>,
     /// By chunk and by joint: its index in its frame.
     nodes: Vec<usize>,
     beams: Vec<usize>,
     /// The islands whose frames have yet to find their balance.
-    unsettled: Vec<usize>,
+    pub(super) unsettled: Vec<usize>,
 }
 
 /// An event: a blow from `pile` broke joints of `island`, which bore only `share` of it.
@@ -32,42 +29,6 @@ pub(crate) struct GaveWay {
     pub(super) island: usize,
     pub(super) pile: usize,
     pub(super) share: f64,
-}
-
-/// Finds the loads at rest, and tells the user if they are too much.
-pub(crate) fn take_up_weight(
-    (scene, subject, progress): (Res<Scene>, Res<Subject>, Res<Progress>),
-    (graph, islands): (Res<JointGraph>, Res<Islands>),
-    mut frames: ResMut<Frames>,
-    (mut chunks, mut joints): (Query<&Chunk>, Joints),
-) {
-    (frames.nodes, frames.beams) = (vec![0; graph.chunks.len()], vec![0; graph.joints.len()]);
-    for island in (0..islands.list.len()).filter(|&island| islands.list[island].anchored) {
-        frames.ensure(island, (&scene, &islands, &graph), &mut chunks, &mut joints);
-    }
-    let Frames { frames, unsettled, .. } = &mut *frames;
-    let overloads: Vec<_> =
-        frames.par_iter_mut().map(|frame| frame.as_mut()?.take_up_weight()).collect();
-    frames.iter().flatten().for_each(|frame| publish(frame, &graph, &mut joints));
-    unsettled.extend((0..overloads.len()).filter(|&island| overloads[island].is_some()));
-
-    let overloaded =
-        frames.iter().zip(overloads).filter_map(|(frame, beam)| frame.as_ref().zip(beam));
-    if let Some((frame, beam)) =
-        overloaded.max_by(|a, b| a.0.steady[a.1].1.total_cmp(&b.0.steady[b.1].1))
-    {
-        let (Joint { number, chunks: [a, b], section, .. }, (load, _)) =
-            (frame.joints[beam], frame.steady[beam]);
-        let (place, stress) = (
-            subject.origin + section.centre,
-            worst_stress(&section, load.linear, load.angular, &frame.material),
-        );
-        progress.note(format!(
-            "warning: the structure cannot hold its own weight: joint {number}, between chunks {a} and {b} at \
-             ({:.2}, {:.2}, {:.2}), has {:.3e} Pa of {}, and its strength is {:.3e} Pa",
-            place.x, place.y, place.z, stress.pascals, stress.kind, stress.strength
-        ));
-    }
 }
 
 pub(crate) fn load_joints(
@@ -90,7 +51,13 @@ pub(crate) fn load_joints(
     due.extend(touches.iter().map(|touch| island_of(touch)));
     due.sort_unstable();
     due.dedup();
-    due.retain(|&island| islands.list[island].chunks.len() > 1);
+    // While all sleeps, the last contacts still press.
+    let rests = |frame: &Option<Box<Frame>>| {
+        contacts.touches.is_none() && frame.as_ref().is_some_and(|frame| frame.is_solved())
+    };
+    due.retain(|&island| {
+        islands.list[island].chunks.len() > 1 && !frames.frames.get(island).is_some_and(rests)
+    });
     for &island in &due {
         frames.ensure(island, (&scene, &islands, &graph), &mut chunks, &mut joints);
     }
@@ -140,7 +107,7 @@ fn bear(frame: &mut Frame, touches: &[&Touch], node_of: &[usize]) -> Outcome {
     outcome
 }
 
-fn publish(frame: &Frame, graph: &JointGraph, joints: &mut Joints) {
+pub(super) fn publish(frame: &Frame, graph: &JointGraph, joints: &mut Joints) {
     for beam in (0..frame.joints.len()).filter(|&beam| !frame.network.is_cut(beam)) {
         if let Some((_, state)) =
             joints.get(graph.joints[frame.joints[beam].number]).filter(|(_, state)| !state.broken)
@@ -152,13 +119,15 @@ fn publish(frame: &Frame, graph: &JointGraph, joints: &mut Joints) {
 }
 
 impl Frames {
-    fn ensure(
+    pub(super) fn ensure(
         &mut self,
         island: usize,
         (scene, islands, graph): (&Scene, &Islands, &JointGraph),
         chunks: &mut Query<&Chunk>,
         joints: &mut Joints,
     ) {
+        self.nodes.resize(graph.chunks.len(), 0);
+        self.beams.resize(graph.joints.len(), 0);
         self.frames.resize_with(islands.list.len(), || None);
         if self.frames[island].is_some() {
             return;

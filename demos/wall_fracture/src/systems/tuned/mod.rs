@@ -1,6 +1,6 @@
 //! The fast kernel: one rigid body for each island, and a solver for the loads in its joints.
 //!
-//! An anchored island is a fixed body, so a standing wall costs rapier nothing and cannot wobble.
+//! An anchored island is fixed, so a standing wall costs rapier nothing and cannot wobble.
 //! After each physics step, `contacts` reads what pushed on each chunk, `frame` and `blow` carry
 //! those loads and the chunks' weight through the joints, and the overloaded ones break. Then `search`
 //! finds the pieces that came away, and `bodies` gives each a body of its own.
@@ -15,8 +15,10 @@ mod contacts;
 mod frame;
 mod loads;
 mod search;
+mod weight;
 
 pub(crate) use bodies::{IslandBodies, add_island_bodies, split_bodies};
 pub(crate) use contacts::{Contacts, gather_contacts, note_velocities};
-pub(crate) use loads::{Frames, cut_beams, load_joints, split_frames, take_up_weight};
+pub(crate) use loads::{Frames, cut_beams, load_joints, split_frames};
 pub(crate) use search::search_from_breaks;
+pub(crate) use weight::take_up_weight;
