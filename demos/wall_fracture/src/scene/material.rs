@@ -72,7 +72,8 @@ impl From<Preset> for Material {
 
 impl Default for Material {
     fn default() -> Self {
-        Self { look: None, ..Preset::Concrete.into() }
+        let concrete = Self::from(Preset::Concrete);
+        Self { look: None, ..concrete }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Makes every face point out of the solid, and closes the holes between them.
 
+use std::f64::consts::{E, FRAC_1_PI};
+
 use super::holes::close_holes;
 use super::mend::edge_uses;
 use super::{Rays, Repairs, TOLERANCE, TriangleMesh};
@@ -143,7 +145,7 @@ fn containers(
     let around_point = |triangle: usize| {
         // An odd point of the triangle, so that the ray from it meets no edge of a tidy mesh.
         let [a, b, c] = mesh.corners(triangle);
-        let point = a * 0.318_309_9 + b * 0.367_879_4 + c * (1.0 - 0.318_309_9 - 0.367_879_4);
+        let point = a * FRAC_1_PI + b / E + c * (1.0 - FRAC_1_PI - 1.0 / E);
         let mut crossed: Vec<_> =
             rays.beyond(point).map(|hit| (part_of[hit.triangle] as usize, hit.step)).collect();
         crossed.sort_unstable();
