@@ -231,3 +231,31 @@ fn the_built_in_structures_stand_until_their_scripts_bring_them_down() {
         assert!(stats(300)["free_chunks"].as_f64().unwrap() > least_free, "{scene}");
     }
 }
+
+#[test]
+fn a_solid_with_no_anchors_stands_whole_on_the_ground() {
+    for more in [
+        "material: (preset: Brick)",
+        "sites: Uniform(count: 2000)",
+        "material: (preset: Brick), shape: Box(size: (2, 2, 2))",
+    ] {
+        let standing = tuned(&format!("(anchors: [], {more})"), 120);
+        assert_eq!(stat(&standing, "broken_joints"), 0.0, "{more}");
+    }
+}
+
+#[test]
+fn a_ball_stays_in_front_of_a_thin_wall_that_does_not_break() {
+    let unbreakable = "(tensile_strength: 1e15, shear_strength: 1e15, compressive_strength: 1e15)";
+    for (depth, speed, radius) in [(0.02, 300, 0.005), (0.1, 1000, 0.05)] {
+        for aim in 0..12 {
+            let (x, y) = (f64::from(aim) * 0.4 - 2.0, 2.1 + f64::from(aim) * 0.1);
+            let scene = format!(
+                "(shape: Box(size: (10, 5, {depth})), material: {unbreakable}, shots: [(step: 1, \
+                 from: ({x}, {y}, 3), velocity: (0, 0, -{speed}), radius: {radius}, mass: 1)])"
+            );
+            let ball = dump(&tuned(&scene, 30))["balls"][0].take();
+            assert!(vector(&ball["position"]).z > 0.0, "{scene}: {ball}");
+        }
+    }
+}

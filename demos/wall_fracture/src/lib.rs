@@ -112,6 +112,7 @@ impl Demo for WallDemo {
                 .startup(tuned::add_island_bodies)
                 .fixed(tuned::note_velocities)
                 .fixed(motion::step_physics)
+                .fixed(tuned::hold_back_balls)
                 .fixed(tuned::gather_contacts)
                 .fixed(tuned::load_joints)
                 .fixed(tuned::cut_beams)

@@ -64,12 +64,12 @@ fn main() {
     for count in [50_000, 1_000_000] {
         let mut simulation = Simulation::<BoidsDemo>::new(scene(count), Kernel::Tuned).unwrap();
         simulation.step(1).unwrap();
-        let (mut times, mut neighbours) = ([[0.0; TURNS]; 3], 0.0);
-        for turn in 0..TURNS {
+        let (mut times, mut neighbours) = ([const { Vec::new() }; 3], 0.0);
+        for _ in 0..TURNS {
             let mut time = |job: usize, work: &mut dyn FnMut()| {
                 let start = Instant::now();
                 work();
-                times[job][turn] = start.elapsed().as_nanos() as f64 / count as f64;
+                times[job].push(start.elapsed().as_nanos() as f64 / count as f64);
             };
             let fish = simulation.world_mut().query_mut::<(&Position, &Heading)>().into_iter();
             let mut fish: Vec<_> =

@@ -74,16 +74,27 @@ pub(crate) fn follow_bodies(
     });
 }
 
-/// A chunk can tremble in place for ever, and keep a whole heap awake. So a body that has got nowhere
-/// since the last look is damped, and may sleep though it trembles.
+/// Where a body was at the last look, and where it has been for how many.
+#[derive(Clone, Copy)]
+pub(crate) struct Sighting {
+    pose: Pose,
+    spot: Vec3,
+    looks: u32,
+}
+
+/// A chunk can tremble or rock in place for ever, and keep a whole heap awake. So a body that has got
+/// nowhere is damped, and may sleep though it trembles.
 pub(crate) fn calm_rubble(
     clock: Res<Clock>,
-    mut last_seen: Local<HashMap<RigidBodyHandle, Pose>>,
+    mut last_seen: Local<HashMap<RigidBodyHandle, Sighting>>,
     mut physics: ResMut<Physics>,
 ) {
     const STEPS_PER_LOOK: u64 = 30;
-    /// In rapier's metres and in radians.
+    /// From one look to the next, in rapier's metres and in radians.
     const NOWHERE: f32 = 0.01;
+    /// A lone chunk has also got nowhere if it keeps within this distance for so many looks.
+    const SPOT: f32 = 0.15;
+    const LOOKS_ON_THE_SPOT: u32 = 8;
     const DAMPING: f32 = 10.0;
     /// In rapier's metres a second.
     const TREMBLE: f32 = 0.3;
@@ -99,17 +110,21 @@ pub(crate) fn calm_rubble(
                 .is_some_and(|&first| chunk_of(&physics.colliders[first]).is_some())
     };
     let awake = physics.active_bodies().filter(|(_, body)| is_rubble(body));
-    let awake: Vec<_> = awake
-        .map(|(handle, body)| (handle, Pose::from_parts(body.center_of_mass(), *body.rotation())))
-        .collect();
-    let usual = RigidBodyActivation::active();
-    for &(handle, now) in &awake {
-        let is_calm = last_seen.get(&handle).is_some_and(|then| {
-            then.translation.distance(now.translation)
-                < NOWHERE * physics.integration_parameters.length_unit
-                && then.rotation.abs_diff_eq(now.rotation, NOWHERE)
+    let awake: Vec<_> = awake.map(|(handle, _)| handle).collect();
+    let (unit, usual) = (physics.integration_parameters.length_unit, RigidBodyActivation::active());
+    let before = std::mem::take(&mut *last_seen);
+    for handle in awake {
+        let (body, then) = (&mut physics.bodies[handle], before.get(&handle));
+        let pose = Pose::from_parts(body.center_of_mass(), *body.rotation());
+        let (spot, looks) = then
+            .filter(|then| then.spot.distance(pose.translation) < SPOT * unit)
+            .map_or((pose.translation, 0), |then| (then.spot, then.looks + 1));
+        last_seen.insert(handle, Sighting { pose, spot, looks });
+        let is_still = then.is_some_and(|then| {
+            then.pose.translation.distance(pose.translation) < NOWHERE * unit
+                && then.pose.rotation.abs_diff_eq(pose.rotation, NOWHERE)
         });
-        let body = &mut physics.bodies[handle];
+        let is_calm = is_still || (looks >= LOOKS_ON_THE_SPOT && body.colliders().len() == 1);
         body.set_angular_damping(if is_calm { DAMPING } else { 0.0 });
         let sleep = body.activation_mut();
         (sleep.normalized_linear_threshold, sleep.time_until_sleep) = if is_calm {
@@ -118,5 +133,4 @@ pub(crate) fn calm_rubble(
             (usual.normalized_linear_threshold, usual.time_until_sleep)
         };
     }
-    *last_seen = awake.into_iter().collect();
 }

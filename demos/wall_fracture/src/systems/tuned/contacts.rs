@@ -4,10 +4,14 @@
 //! contacts are judged by the *pile* that they belong to: the moving bodies that press on each
 //! other. A pile's weight bounds its steady forces, and its change of momentum bounds its blows.
 
-use common::ecs::{Res, ResMut};
+use common::ecs::{Query, Res, ResMut};
 use glam::{Quat, Vec3};
-use rapier3d::prelude::{ContactPair, Pose, RigidBodyHandle, RigidBodySet};
+use rapier3d::parry::query::ShapeCastOptions;
+use rapier3d::parry::shape::Ball as Sphere;
+use rapier3d::prelude::{ContactPair, Pose, QueryFilter, RigidBodyHandle, RigidBodySet};
 
+use super::footing;
+use crate::components::Ball;
 use crate::physics::{FRICTION, GRAVITY, Physics, chunk_of};
 use crate::stress::Spatial;
 
@@ -59,7 +63,7 @@ pub(crate) struct Contacts {
     pub(super) touches: Option<Vec<Touch>>,
 }
 
-fn index(body: RigidBodyHandle) -> usize {
+pub(super) fn index(body: RigidBodyHandle) -> usize {
     body.into_raw_parts().0 as usize
 }
 
@@ -108,6 +112,38 @@ pub(crate) fn note_velocities(physics: Res<Physics>, mut contacts: ResMut<Contac
     }
 }
 
+/// Contacts are soft, so a very fast ball that is stopped sinks in by centimetres, and would come out at
+/// the back of a thin wall. It is put back to where its core met what is fixed.
+pub(crate) fn hold_back_balls(
+    contacts: Res<Contacts>,
+    mut balls: Query<&Ball>,
+    mut physics: ResMut<Physics>,
+) {
+    /// In rapier's metres. A smaller core would fit the seams between colliders.
+    const SMALLEST_CORE: f32 = 0.005;
+    let (dt, unit) =
+        (physics.integration_parameters.dt, physics.integration_parameters.length_unit);
+    for ball in balls.iter() {
+        let Mover { unhindered, start: (start, _), .. } = contacts.movers[index(ball.body)];
+        let body = &physics.bodies[ball.body];
+        if unhindered.is_none_or(|(speed, _)| speed.distance(body.linvel()) * dt < ball.radius) {
+            continue;
+        }
+        let core = Sphere::new((0.5 * ball.radius).max(SMALLEST_CORE * unit).min(ball.radius));
+        let (from, path) = (Pose::from_translation(start), body.translation() - start);
+        let options = ShapeCastOptions {
+            max_time_of_impact: 1.0,
+            stop_at_penetration: false,
+            ..Default::default()
+        };
+        if let Some((_, hit)) =
+            physics.cast_shape(&from, path, &core, options, QueryFilter::exclude_dynamic())
+        {
+            physics.bodies[ball.body].set_translation(start + path * hit.time_of_impact, true);
+        }
+    }
+}
+
 pub(crate) fn gather_contacts(physics: Res<Physics>, mut contacts: ResMut<Contacts>) {
     if contacts.movers.iter().all(|mover| mover.unhindered.is_none()) {
         contacts.touches = None;
@@ -117,13 +153,17 @@ pub(crate) fn gather_contacts(physics: Res<Physics>, mut contacts: ResMut<Contac
         .filter(|pair| pair.has_any_active_contact() && pair.total_impulse_magnitude() > 0.0)
         .collect();
     find_piles(&pressing, &physics, &mut contacts);
-    let mut touches = Vec::new();
+    let (mut touches, mut from_ground) = (Vec::new(), Vec::new());
     for pair in pressing {
         if let Some(body) = moving_bodies(pair, &physics).next() {
             let pile = contacts.pile_of(body);
-            add_touches(pair, pile, &contacts.movers[pile], &physics, &mut touches);
+            let is_on_ground = footing::is_on_ground(pair, &physics);
+            let list = if is_on_ground { &mut from_ground } else { &mut touches };
+            add_touches(pair, pile, &contacts.movers[pile], &physics, list);
         }
     }
+    footing::spread(&mut from_ground, &physics);
+    touches.append(&mut from_ground);
     contacts.touches = Some(touches);
 }
 
