@@ -124,11 +124,14 @@ pub(crate) fn calm_rubble(
             then.pose.translation.distance(pose.translation) < NOWHERE * unit
                 && then.pose.rotation.abs_diff_eq(pose.rotation, NOWHERE)
         });
-        let is_calm = is_still || (looks >= LOOKS_ON_THE_SPOT && body.colliders().len() == 1);
+        let is_stuck = looks >= LOOKS_ON_THE_SPOT && body.colliders().len() == 1;
+        let is_calm = is_still || is_stuck;
+        // A sliver can spin to and fro so fast that it never has two quiet steps in a row.
+        let quiet_steps = if is_stuck { 1.0 } else { 2.0 };
         body.set_angular_damping(if is_calm { DAMPING } else { 0.0 });
         let sleep = body.activation_mut();
         (sleep.normalized_linear_threshold, sleep.time_until_sleep) = if is_calm {
-            (TREMBLE, 2.0 * clock.dt)
+            (TREMBLE, quiet_steps * clock.dt)
         } else {
             (usual.normalized_linear_threshold, usual.time_until_sleep)
         };
