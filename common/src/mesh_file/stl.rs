@@ -23,7 +23,6 @@ pub(super) fn parse(bytes: &[u8], mesh: &mut MeshFile) -> Parsed {
         text.trim_start().get(..5).is_some_and(|word| word.eq_ignore_ascii_case("solid"));
     match claimed {
         _ if starts_as_text && !text.contains('\0') => parse_text(&text, mesh),
-        Some(count @ 1..) if count < triangles.len() => parse_binary(&triangles[..count], mesh),
         Some(count) => Err(format!(
             "byte {}: the header promises {count} triangles, but the file has {}",
             bytes.len(),
