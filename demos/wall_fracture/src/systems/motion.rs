@@ -126,12 +126,13 @@ pub(crate) fn calm_rubble(
         });
         let is_stuck = looks >= LOOKS_ON_THE_SPOT && body.colliders().len() == 1;
         let is_calm = is_still || is_stuck;
-        // A sliver can spin to and fro so fast that it never has two quiet steps in a row.
-        let quiet_steps = if is_stuck { 1.0 } else { 2.0 };
+        // rapier watches a body's origin, which may lie metres from its chunk and swing widely.
+        // And a sliver may never spin slowly for two steps in a row.
+        let (tremble, quiet_steps) = if is_stuck { (f32::INFINITY, 0.5) } else { (TREMBLE, 2.0) };
         body.set_angular_damping(if is_calm { DAMPING } else { 0.0 });
         let sleep = body.activation_mut();
         (sleep.normalized_linear_threshold, sleep.time_until_sleep) = if is_calm {
-            (TREMBLE, quiet_steps * clock.dt)
+            (tremble, quiet_steps * clock.dt)
         } else {
             (usual.normalized_linear_threshold, usual.time_until_sleep)
         };
