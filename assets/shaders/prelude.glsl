@@ -1,4 +1,5 @@
 // Comes before every material's shader, in both stages. Colours are linear until `finish`.
+// PLAIN is 1 at the low quality, where a shader leaves out what it can.
 
 uniform mat4 world_to_clip;
 uniform mat4 world_to_shadow;
@@ -50,6 +51,7 @@ float noise(vec3 p) {
 // Four octaves of noise.
 float rough_noise(vec2 p) {
     const mat2 turn = mat2(1.7, 1.1, -1.1, 1.7);
+    if (PLAIN == 1) return 0.1 + 0.53 * noise(p) + 0.27 * noise(turn * p);
     return 0.53 * noise(p) + 0.27 * noise(turn * p) + 0.13 * noise(turn * turn * p)
         + 0.07 * noise(turn * turn * turn * p);
 }
@@ -134,6 +136,7 @@ float sunlight(vec3 world, vec3 normal) {
     if (outside == 1.0) return 1.0;
     seen = seen * 0.5 + 0.5;
     vec2 texel = seen.xy * vec2(textureSize(shadow_map, 0));
+    if (PLAIN == 1) return max(step(seen.z, texelFetch(shadow_map, ivec2(texel), 0).r), outside);
     float lit = 0.0;
     // A box two texels wide covers parts of nine.
     for (int y = -1; y <= 1; y++) {

@@ -9,7 +9,7 @@ use common::random::KeyedRng;
 use common::scene::{Invalid, Scene, in_range};
 use rand::RngExt;
 
-#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Settings {
     seed: u64,

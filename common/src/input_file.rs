@@ -5,18 +5,23 @@ use std::path::Path;
 
 /// A file's bytes, unless there are more than `limit`.
 pub(crate) fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    let file = std::fs::File::open(path)?;
-    let mut bytes = Vec::new();
+    let ((file, length), mut bytes) = (open(path)?, Vec::new());
     // A pipe has no length, so the reading is limited as well.
-    if file.metadata()?.len() > limit
-        || file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit
-    {
+    if length > limit || file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
         return Err(io::Error::other(format!(
             "it is larger than the limit of {} MiB",
             limit >> 20
         )));
     }
     Ok(bytes)
+}
+
+/// The file and its length.
+fn open(path: &Path) -> io::Result<(impl Read, u64)> {
+    #[cfg(all(feature = "window", target_arch = "wasm32"))]
+    return crate::page::read_file(path).map(|bytes| (io::Cursor::new(bytes), 0));
+    #[cfg(not(all(feature = "window", target_arch = "wasm32")))]
+    std::fs::File::open(path).and_then(|file| file.metadata().map(|about| (file, about.len())))
 }
 
 /// Reads UTF-8 or UTF-16, with or without a byte-order mark, and anything else as Latin-1.

@@ -38,7 +38,7 @@
 //! | --- | --- |
 //! | (none) | [`ecs`], the scheduler |
 //! | `app` | Scene and mesh files, the command line, headless runs, SIMD dispatch, the canvas |
-//! | `window` (default) | The window and the renderer, on macroquad |
+//! | `window` (default) | The window, the renderer and the panel, on macroquad and egui |
 
 /// Calls `$implement!` for tuples of zero to twelve type names.
 macro_rules! for_each_tuple {
@@ -56,6 +56,7 @@ macro_rules! for_each_tuple {
 
 #[forbid(unsafe_code)]
 pub mod ecs;
+pub mod time;
 
 #[cfg(feature = "app")]
 pub mod app;
@@ -74,6 +75,10 @@ pub mod simd;
 mod gfx;
 #[cfg(feature = "app")]
 mod input_file;
+#[cfg(all(feature = "window", target_arch = "wasm32"))]
+mod page;
+#[cfg(feature = "window")]
+mod studio;
 
 #[cfg(feature = "app")]
 pub use glam;

@@ -13,13 +13,16 @@ use crate::simd::SimdLevel;
 #[command(version, args_override_self = true)]
 pub(crate) struct Flags {
     #[arg(value_name = "FILE")]
-    file: Option<PathBuf>,
+    pub(crate) file: Option<PathBuf>,
     /// A RON file, or the name of a built-in scene
     #[arg(long, value_name = "FILE|NAME")]
     pub(crate) scene: Option<PathBuf>,
     /// List the built-in scenes and exit
     #[arg(long)]
     pub(crate) list_scenes: bool,
+    /// List the fields of a scene, with their units and ranges, and exit
+    #[arg(long)]
+    pub(crate) list_fields: bool,
     /// Override a field of the scene with a RON value; repeatable
     #[arg(long, value_name = "PATH=VALUE", value_parser = path_and_value)]
     set: Vec<(String, String)>,
@@ -63,11 +66,50 @@ pub(crate) struct Flags {
     #[arg(long, value_name = "FILE")]
     pub(crate) export: Option<PathBuf>,
     /// In a window, run the first N steps at full speed before drawing
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    pub(crate) skip: u64,
-    /// Start with the counts, timings and key list hidden
+    #[arg(long, value_name = "N")]
+    pub(crate) skip: Option<u64>,
+    /// Record an animation, or numbered PNGs in a folder; needs a display
+    #[arg(long, value_name = "FILE.gif|DIR", conflicts_with = "headless")]
+    pub(crate) record: Option<PathBuf>,
+    /// Recorded frames for each simulated second
+    #[arg(long, value_name = "N", default_value_t = 25, requires = "record")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1000))]
+    pub(crate) fps: u16,
+    /// The size of the window, and of a recording, in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = picture_size)]
+    pub(crate) size: [u16; 2],
+    /// Save the scene, with all that the player did, at exit
+    #[arg(long, value_name = "FILE.ron")]
+    pub(crate) save_replay: Option<PathBuf>,
+    /// How fine the picture is [default: low on software GL, and else high, as are saved pictures]
+    #[arg(long, value_enum)]
+    pub(crate) quality: Option<Quality>,
+    /// Start with the counts and the key list hidden
     #[arg(long)]
     pub(crate) no_overlay: bool,
+    /// Start with the panel open
+    #[arg(long)]
+    pub(crate) panel: bool,
+    /// Start paused
+    #[arg(long)]
+    pub(crate) paused: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum)]
+pub(crate) enum Quality {
+    /// Few pixels and plain shading, for software GL
+    Low,
+    /// Twofold anti-aliasing
+    Medium,
+    /// Fourfold anti-aliasing, and the finest shadows
+    High,
+}
+
+fn picture_size(argument: &str) -> Result<[u16; 2], &'static str> {
+    let side = |text: &str| text.parse().ok().filter(|side| (16..=4096).contains(side));
+    let sides =
+        argument.split_once(['x', 'X']).and_then(|(wide, high)| Some([side(wide)?, side(high)?]));
+    sides.ok_or("expected a width and a height from 16 to 4096, such as 640x360")
 }
 
 fn path_and_value(argument: &str) -> Result<(String, String), &'static str> {
@@ -81,53 +123,24 @@ fn export_path<D: Demo>(path: PathBuf) -> Result<PathBuf, String> {
 }
 
 impl Flags {
-    /// Exits with status 2 on a bad command line.
-    pub(super) fn read<D: Demo>() -> Self {
+    pub(super) fn read<D: Demo>() -> Result<Self, clap::Error> {
         let command = Self::command().name(D::NAME).about(D::ABOUT).mut_arg("export", |flag| {
             let flag = flag.value_parser(PathBufValueParser::new().try_map(export_path::<D>));
             D::EXPORT.map_or(flag.clone().hide(true), |kind| flag.help(kind.help()))
         });
-        let matches = (command.mut_arg("file", |file| match D::OPENS {
-            Some(about) => file.help(about),
-            None => file
-                .hide(true)
-                .value_parser(|_: &str| Err::<PathBuf, _>("name a scene with --scene")),
-        }))
-        .get_matches();
-        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+        let or_mesh = D::OPENS.map(|about| format!(", or {about}")).unwrap_or_default();
+        let command = command.mut_arg("file", |file| file.help(format!("A scene (.ron){or_mesh}")));
+        #[cfg(all(feature = "window", target_arch = "wasm32"))]
+        let matches = command.try_get_matches_from(crate::page::arguments())?;
+        #[cfg(not(all(feature = "window", target_arch = "wasm32")))]
+        let matches = command.try_get_matches()?;
+        Self::from_arg_matches(&matches)
     }
 
-    pub(super) fn scene_source<D: Demo>(&self) -> Result<SceneSource, Error> {
-        let source = match &self.scene {
-            None => D::SCENES[0].source(),
-            Some(path) => match D::SCENES.iter().find(|scene| path.as_os_str() == scene.name) {
-                Some(scene) if !path.is_file() => scene.source(),
-                _ => SceneSource::file(path).map_err(|error| {
-                    let names: Vec<&str> = D::SCENES.iter().map(|scene| scene.name).collect();
-                    Error::new(format!("{error}; the built-in scenes are: {}", names.join(", ")))
-                })?,
-            },
-        };
-        let source = match &self.file {
-            None => source,
-            Some(file) => {
-                let path = std::path::absolute(file)
-                    .ok()
-                    .and_then(|path| path.into_os_string().into_string().ok());
-                D::open(
-                    &path.ok_or_else(|| {
-                        Error::new(format!("{}: the path is not Unicode", file.display()))
-                    })?,
-                    source,
-                )
-            }
-        };
+    /// `source` with `--set` and `--seed` laid over it.
+    pub(crate) fn with_overrides(&self, source: SceneSource) -> SceneSource {
         let seed = self.seed.map(|seed| ("seed".to_owned(), seed.to_string()));
-        Ok(self
-            .set
-            .iter()
-            .chain(&seed)
-            .fold(source, |source, (path, value)| source.set(path, value)))
+        self.set.iter().chain(&seed).fold(source, |source, (path, value)| source.set(path, value))
     }
 
     pub(super) fn simd_level(&self) -> Result<SimdLevel, Error> {

@@ -60,3 +60,9 @@ impl From<SceneError> for Error {
         Self::new(error.to_string())
     }
 }
+
+impl From<rayon::ThreadPoolBuildError> for Error {
+    fn from(error: rayon::ThreadPoolBuildError) -> Self {
+        Self::new(format!("cannot start the threads: {error}"))
+    }
+}

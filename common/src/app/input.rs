@@ -2,8 +2,6 @@
 
 use glam::Vec3;
 
-use crate::ecs::EventReader;
-
 /// A half-line in the scene, such as the one from the camera through the mouse pointer.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ray {
@@ -11,6 +9,26 @@ pub struct Ray {
     pub origin: Vec3,
     /// A unit vector.
     pub direction: Vec3,
+}
+
+impl Ray {
+    /// The first of these things along it. Each is all that lies within a radius of a segment.
+    pub fn first_of<T>(&self, things: impl Iterator<Item = (T, [Vec3; 2], f32)>) -> Option<T> {
+        let hits =
+            things.filter_map(|(thing, ends, radius)| Some((thing, self.passes(ends, radius)?)));
+        hits.min_by(|a, b| a.1.total_cmp(&b.1)).map(|hit| hit.0)
+    }
+
+    /// How far along it passes the segment from `start` to `end`, if it comes within `radius`.
+    fn passes(&self, [start, end]: [Vec3; 2], radius: f32) -> Option<f32> {
+        // Seen along the ray, the ray is a point.
+        let across = |vector: Vec3| vector.reject_from_normalized(self.direction);
+        let (offset, span) = (across(start - self.origin), across(end - start));
+        let share =
+            (-offset.dot(span) / span.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
+        let distance = self.direction.dot(start.lerp(end, share) - self.origin);
+        (distance > 0.0 && (offset + span * share).length() <= radius).then_some(distance)
+    }
 }
 
 /// An event that the window sends, and that tests and scripts can send too.
@@ -27,14 +45,6 @@ pub enum Input {
     Release,
 }
 
-impl EventReader<'_, Input> {
-    /// Reads the new events, flips `switch` for each press of `key`, and returns it.
-    pub fn toggle(&mut self, key: char, switch: &mut bool) -> bool {
-        *switch ^= self.read().filter(|&&input| input == Input::Key(key)).count() % 2 == 1;
-        *switch
-    }
-}
-
 /// A line of the on-screen key list, and what the shell listens for on the demo's behalf.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -45,4 +55,20 @@ pub enum Control {
     Click(&'static str),
     /// What holding the left button does. It then no longer turns the camera.
     Hold(&'static str),
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ray_passes_a_segment_only_within_its_radius_and_in_front() {
+        let ray = Ray { origin: Vec3::new(0.0, 1.0, 10.0), direction: Vec3::NEG_Z };
+        let slanted = [Vec3::new(0.3, 0.0, 0.0), Vec3::new(0.3, 4.0, 8.0)];
+        assert_eq!(ray.passes(slanted, 0.4), Some(8.0));
+        assert_eq!(ray.passes(slanted, 0.2), None);
+        assert_eq!(ray.passes([Vec3::Y * 2.0, Vec3::Y * 3.0], 0.9), None);
+        assert_eq!(ray.passes([Vec3::Y; 2], 0.1), Some(10.0));
+        assert_eq!(ray.passes([Vec3::new(0.0, 1.0, 11.0); 2], 0.1), None);
+    }
 }

@@ -3,17 +3,21 @@
 //! A program implements [`Demo`] and calls [`main`]. Tests and benchmarks drive the same demo
 //! through [`Simulation`].
 
-mod cli;
+pub(crate) mod cli;
 mod error;
-mod export;
+pub(crate) mod export;
 mod input;
+mod inspect;
+pub(crate) mod interrupt;
+pub(crate) mod job;
 pub(crate) mod output;
 pub(crate) mod pacer;
 pub(crate) mod progress;
-mod report;
+pub(crate) mod report;
 pub(crate) mod run;
+pub(crate) mod setup;
 mod simulation;
-mod step_times;
+pub(crate) mod step_times;
 mod trace;
 
 use hecs::World;
@@ -22,6 +26,7 @@ use serde::Serialize;
 pub use error::Error;
 pub use export::{Export, ExportKind};
 pub use input::{Control, Input, Ray};
+pub use inspect::Inspector;
 pub use progress::Progress;
 pub use report::Stats;
 pub use run::main;
@@ -48,8 +53,8 @@ pub trait Demo: 'static {
     const CONTROLS: &'static [Control] = &[];
     /// What `--export` writes. With none, there is no such flag.
     const EXPORT: Option<ExportKind> = None;
-    /// The line of `--help` for a file named with no flag, which goes to [`open`](Self::open). With
-    /// none, the program takes no such file.
+    /// What [`open`](Self::open) does with a file that is no scene, when it is named with no flag or
+    /// dropped on the window. With none, the program takes no such file.
     const OPENS: Option<&'static str> = None;
     /// If set, a window runs the start-up systems on other threads and shows a progress bar
     /// meanwhile. The schedule must then have no [main-thread](crate::ecs::main_thread) system.
@@ -70,6 +75,11 @@ pub trait Demo: 'static {
     /// refuses to write over them.
     fn inputs(_resources: &Resources) -> Vec<std::path::PathBuf> {
         Vec::new()
+    }
+
+    /// Its components, for the panel.
+    fn inspector() -> Inspector {
+        Inspector::default()
     }
 
     /// Its counts, for the report and the overlay.
@@ -93,8 +103,8 @@ pub trait Demo: 'static {
 /// A scene that is embedded in the program.
 #[derive(Clone, Copy, Debug)]
 pub struct BuiltInScene {
-    name: &'static str,
-    about: &'static str,
+    pub(crate) name: &'static str,
+    pub(crate) about: &'static str,
     ron: &'static str,
 }
 

@@ -1,5 +1,6 @@
 //! Files that appear whole or not at all.
 
+use std::fmt::Display;
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -20,10 +21,17 @@ pub(crate) enum Output {
         /// With links followed, so that the link survives and two names of one file compare equal.
         real: PathBuf,
     },
+    /// All that a web page can do with a file.
+    #[cfg(all(feature = "window", target_arch = "wasm32"))]
+    Download(PathBuf),
 }
 
 impl Output {
     pub(crate) fn new(path: &Path) -> Result<Self, Error> {
+        #[cfg(all(feature = "window", target_arch = "wasm32"))]
+        if let Some(name) = path.file_name() {
+            return Ok(Self::Download(name.into()));
+        }
         if path == Path::new("-") {
             return Ok(Self::Stdout);
         }
@@ -40,15 +48,15 @@ impl Output {
                 Ok(Self::File { shown: path.to_owned(), real })
             }
         };
-        probe().map_err(|error| failure(path, &error))
+        probe().map_err(|error: io::Error| failure(path, &error))
     }
 
     /// Whether writing here would destroy or garble what is at `path`.
     pub(crate) fn replaces(&self, path: &Path) -> bool {
         match self {
             Self::Stdout => path == Path::new("-"),
-            Self::Stream(_) => false,
             Self::File { real, .. } => real_path(path).is_ok_and(|path| path == *real),
+            _ => false,
         }
     }
 
@@ -56,25 +64,82 @@ impl Output {
         &self,
         content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Error> {
-        let buffered = |sink: &mut dyn Write| {
-            let mut writer = BufWriter::new(sink);
-            content(&mut writer).and_then(|()| writer.flush())
-        };
-        let (name, outcome) = match self {
-            Self::Stdout => (Path::new("standard output"), buffered(&mut io::stdout().lock())),
-            Self::Stream(path) => {
-                let stream = fs::OpenOptions::new().append(true).open(path);
-                (&**path, stream.and_then(|mut stream| buffered(&mut stream)))
+        let mut draft = self.begin()?;
+        content(&mut draft).map_err(|error| self.failure(&error))?;
+        self.commit(draft)
+    }
+
+    /// For a file that is written bit by bit. It takes its place at [`commit`](Self::commit).
+    pub(crate) fn begin(&self) -> Result<Draft, Error> {
+        let sink = match self {
+            Self::Stdout => Ok(Sink::Stream(Box::new(io::stdout()))),
+            Self::Stream(path) => fs::OpenOptions::new()
+                .append(true)
+                .open(path)
+                .map(|file| Sink::Stream(Box::new(file))),
+            Self::File { real, .. } => {
+                temporary_beside(real).map(|file| Sink::File(file, real.clone()))
             }
-            Self::File { shown, real } => (&**shown, replace(real, buffered)),
+            #[cfg(all(feature = "window", target_arch = "wasm32"))]
+            Self::Download(name) => Ok(Sink::Download(Vec::new(), name.clone())),
         };
-        outcome.map_err(|error| failure(name, &error))
+        sink.map(BufWriter::new).map_err(|error| self.failure(&error))
+    }
+
+    pub(crate) fn commit(&self, draft: Draft) -> Result<(), Error> {
+        let committed = draft.into_inner().map_err(io::Error::from).and_then(|sink| match sink {
+            Sink::Stream(mut stream) => stream.flush(),
+            Sink::File(file, path) => replace(&path, file),
+            #[cfg(all(feature = "window", target_arch = "wasm32"))]
+            Sink::Download(bytes, name) => {
+                Ok(crate::page::download(&name.to_string_lossy(), &bytes))
+            }
+        });
+        committed.map_err(|error| self.failure(&error))
+    }
+
+    pub(crate) fn failure(&self, error: &dyn Display) -> Error {
+        match self {
+            Self::Stdout => failure(Path::new("standard output"), error),
+            Self::Stream(path) | Self::File { shown: path, .. } => failure(path, error),
+            #[cfg(all(feature = "window", target_arch = "wasm32"))]
+            Self::Download(name) => failure(name, error),
+        }
     }
 }
 
-fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let mut file = temporary_beside(path)?;
-    fill(file.as_file_mut())?;
+/// An output that is being written.
+pub(crate) type Draft = BufWriter<Sink>;
+
+pub(crate) enum Sink {
+    Stream(Box<dyn Write>),
+    File(NamedTempFile, PathBuf),
+    #[cfg(all(feature = "window", target_arch = "wasm32"))]
+    Download(Vec<u8>, PathBuf),
+}
+
+impl Sink {
+    fn writer(&mut self) -> &mut dyn Write {
+        match self {
+            Self::Stream(stream) => stream,
+            Self::File(file, _) => file.as_file_mut(),
+            #[cfg(all(feature = "window", target_arch = "wasm32"))]
+            Self::Download(bytes, _) => bytes,
+        }
+    }
+}
+
+impl Write for Sink {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer().flush()
+    }
+}
+
+fn replace(path: &Path, file: NamedTempFile) -> io::Result<()> {
     if let Ok(old) = fs::metadata(path) {
         file.as_file().set_permissions(old.permissions())?;
     }
@@ -99,7 +164,7 @@ fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().make_in(path.parent().unwrap_or(path), create)
 }
 
-fn failure(path: &Path, error: &io::Error) -> Error {
+pub(crate) fn failure(path: &Path, error: &dyn Display) -> Error {
     Error::new(format!("cannot write {}: {error}", path.display()))
 }
 

@@ -12,33 +12,55 @@ const STEP_BUDGET: f64 = 1.0 / 40.0;
 const LONGEST_FRAME: f64 = 0.25;
 
 pub(crate) struct Pacer {
-    dt: f64,
-    /// Real time that has passed but is not simulated yet.
+    steps_per_second: f64,
+    /// A step, in the units of `owed`. When recording it is the frame rate, and else 1, which keeps a
+    /// recording's sums whole numbers, and so exact.
+    step: f64,
+    /// How far the time to be shown is beyond the last step. It is negative inside that step.
     owed: f64,
+    is_recording: bool,
+    has_begun: bool,
 }
 
 impl Pacer {
-    pub(crate) fn new(steps_per_second: u32) -> Self {
-        Self { dt: 1.0 / f64::from(steps_per_second), owed: 0.0 }
+    /// With a `recorded_rate`, every frame is that share of a second, however long it takes.
+    pub(crate) fn new(steps_per_second: u32, recorded_rate: Option<u16>) -> Self {
+        let (steps_per_second, step) =
+            (steps_per_second.into(), recorded_rate.map_or(1.0, f64::from));
+        Self {
+            steps_per_second,
+            step,
+            owed: 0.0,
+            is_recording: recorded_rate.is_some(),
+            has_begun: false,
+        }
     }
 
-    pub(crate) fn begin_frame(&mut self, elapsed: f64) {
-        self.owed += elapsed.min(LONGEST_FRAME);
+    /// `speed` is simulated seconds in a real one. The first frame shows the start.
+    pub(crate) fn begin_frame(&mut self, elapsed: f64, speed: f64) {
+        if std::mem::replace(&mut self.has_begun, true) {
+            let length = if self.is_recording { 1.0 } else { elapsed.min(LONGEST_FRAME) };
+            self.owed += length * speed * self.steps_per_second;
+        }
     }
 
     /// Whether to run another step, when this frame's steps have taken `spent` seconds so far.
     pub(crate) fn take_step(&mut self, spent: f64) -> bool {
-        if self.owed < self.dt {
+        if self.owed <= 0.0 {
             return false;
         }
-        let affordable = spent < STEP_BUDGET;
-        self.owed = if affordable { self.owed - self.dt } else { self.dt };
-        affordable
+        let is_affordable = self.is_recording || spent < STEP_BUDGET;
+        self.owed = if is_affordable { self.owed - self.step } else { 0.0 };
+        is_affordable
     }
 
     /// How far through the last step to draw.
     pub(crate) fn blend(&self) -> f32 {
-        (self.owed / self.dt).min(1.0) as f32
+        (1.0 + self.owed / self.step).min(1.0) as f32
+    }
+
+    pub(crate) fn is_past_the_last_step(&self) -> bool {
+        self.owed >= 0.0
     }
 }
 
@@ -48,10 +70,11 @@ mod tests {
 
     /// The steps of each of 100 frames, on a machine with these costs in seconds.
     fn play(step_cost: f64, draw_cost: f64) -> Vec<u32> {
-        let mut pacer = Pacer::new(50);
+        let mut pacer = Pacer::new(50, None);
+        pacer.begin_frame(9.0, 1.0);
         let mut elapsed = draw_cost;
         let frame = |_| {
-            pacer.begin_frame(elapsed);
+            pacer.begin_frame(elapsed, 1.0);
             let mut steps = 0;
             while pacer.take_step(f64::from(steps) * step_cost) {
                 steps += 1;
@@ -65,8 +88,9 @@ mod tests {
 
     #[test]
     fn a_fast_machine_keeps_real_time_at_any_frame_rate() {
-        assert_eq!(play(0.0, 1.0 / 144.0).iter().sum::<u32>(), 34);
-        assert_eq!(play(0.0, 0.1001).iter().sum::<u32>(), 500);
+        // The times reached are 34.7 and 500.5 steps, and the step that a frame lies in has been run.
+        assert_eq!(play(0.0, 1.0 / 144.0).iter().sum::<u32>(), 35);
+        assert_eq!(play(0.0, 0.1001).iter().sum::<u32>(), 501);
     }
 
     #[test]
@@ -77,9 +101,25 @@ mod tests {
 
     #[test]
     fn drawing_lies_between_steps() {
-        let mut pacer = Pacer::new(50);
-        pacer.begin_frame(0.025);
+        let mut pacer = Pacer::new(50, None);
+        [9.0, 0.01].into_iter().for_each(|elapsed| pacer.begin_frame(elapsed, 0.5));
         assert!(pacer.take_step(0.0) && !pacer.take_step(0.0));
         assert!((pacer.blend() - 0.25).abs() < 1e-6);
+    }
+
+    #[test]
+    fn a_recorded_frame_shows_its_exact_time_however_slow_the_machine() {
+        let (mut pacer, mut steps) = (Pacer::new(60, Some(25)), 0_u32);
+        for frame in 0..100_000 {
+            pacer.begin_frame(3.0, 1.0);
+            while pacer.take_step(7.0) {
+                steps += 1;
+            }
+            let shown = f64::from(steps) - 1.0 + f64::from(pacer.blend());
+            assert!(
+                (shown - f64::from(frame) * 2.4).abs() < 1e-6,
+                "frame {frame} shows step {shown}"
+            );
+        }
     }
 }

@@ -53,7 +53,7 @@ impl Progress {
         self.words().notes.push(line.into());
     }
 
-    pub(super) fn notes(&self) -> Vec<String> {
+    pub(crate) fn notes(&self) -> Vec<String> {
         self.words().notes.clone()
     }
 

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use serde_json::Number;
 
 use super::step_times::{Summary, milliseconds};
-use super::{Clock, Demo, Error, Kernel, Simulation};
+use super::{Demo, Error, Kernel, Simulation};
 use crate::ecs::Stage;
 use crate::simd::SimdLevel;
 
@@ -69,6 +69,28 @@ pub(super) struct Report<'a> {
     systems: Vec<SystemReport<'a>>,
     state_hash: String,
     stats: Stats,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    frames: Option<Frames>,
+}
+
+/// What a window's frames cost.
+#[derive(Default, Serialize)]
+pub(crate) struct Frames {
+    count: u64,
+    frame_ms: f64,
+    panel_ms: f64,
+}
+
+#[cfg(feature = "window")]
+impl Frames {
+    /// The first frames build shaders and fonts, and are left out of the means.
+    pub(crate) fn add(&mut self, frame_ms: f64, panel_ms: f64) {
+        const WARM_UP: u64 = 3;
+        self.count += 1;
+        let weight = (self.count.saturating_sub(WARM_UP).max(1) as f64).recip();
+        self.frame_ms += (frame_ms - self.frame_ms) * weight;
+        self.panel_ms += (panel_ms - self.panel_ms) * weight;
+    }
 }
 
 #[derive(Serialize)]
@@ -78,11 +100,14 @@ struct SystemReport<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub(super) fn new<D: Demo>(simulation: &'a Simulation<D>) -> Result<Self, Error> {
+    pub(super) fn new<D: Demo>(
+        simulation: &'a Simulation<D>,
+        frames: Option<Frames>,
+    ) -> Result<Self, Error> {
         let systems = simulation.schedule.timings(Stage::Fixed).into_iter();
         Ok(Self {
             demo: D::NAME,
-            steps: simulation.resource::<Clock>().step,
+            steps: simulation.steps_done(),
             threads: rayon::current_num_threads(),
             kernel: simulation.resource::<Kernel>().name(),
             simd: simulation.resource::<SimdLevel>().name(),
@@ -96,6 +121,7 @@ impl<'a> Report<'a> {
                 .collect(),
             state_hash: format!("{:016x}", simulation.state_hash()?),
             stats: simulation.stats(),
+            frames,
         })
     }
 

@@ -1,24 +1,30 @@
 //! A demo's world, resources and schedule, stepped by whoever holds it.
 
 use std::marker::PhantomData;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use hecs::World;
+use hecs::{Entity, World};
 
 use super::step_times::StepTimes;
-use super::{Clock, Demo, Error, Export, Input, Kernel, Progress, Stats, report};
+use super::{Clock, Demo, Error, Export, Input, Kernel, Progress, Ray, Stats, report};
 use crate::canvas::Canvas;
 use crate::ecs::{Res, Resources, Schedule, Stage};
-use crate::scene::Scene;
+use crate::scene::script::{Action, Cue, check_is_live};
+use crate::scene::{Invalid, Scene, change, check_whole};
 use crate::simd::SimdLevel;
+use crate::time::Instant;
 
 /// A running demo with no window. It works on whichever rayon pool is current.
 pub struct Simulation<D: Demo> {
     world: World,
-    resources: Resources,
+    pub(crate) resources: Resources,
     pub(crate) schedule: Schedule,
     pub(crate) setup_time: Duration,
     pub(crate) step_times: StepTimes,
+    /// The script's actions that are yet to be played, each with its index, the next one last.
+    waiting: Vec<(usize, Cue)>,
+    /// All that the script and the player have done.
+    history: Vec<Cue>,
     demo: PhantomData<fn() -> D>,
 }
 
@@ -35,12 +41,16 @@ impl<D: Demo> Simulation<D> {
 
     /// Builds the schedule, but runs nothing yet.
     pub(crate) fn assemble(
-        scene: D::Scene,
+        mut scene: D::Scene,
         kernel: Kernel,
         simd: SimdLevel,
         export: Option<Export>,
     ) -> Result<Self, Error> {
-        scene.check()?;
+        check_whole(&mut scene)?;
+        // Taken out, so that a long script does not slow each change to the scene.
+        let actions = scene.script().map(|script| std::mem::take(&mut script.actions));
+        let mut waiting: Vec<_> = actions.into_iter().flatten().enumerate().collect();
+        waiting.sort_by_key(|&(index, (step, _))| std::cmp::Reverse((step, index)));
         let (mut world, mut resources) = (World::new(), Resources::new());
         let steps_per_second = D::STEPS_PER_SECOND;
         let dt = 1.0 / steps_per_second as f32;
@@ -55,8 +65,8 @@ impl<D: Demo> Simulation<D> {
         }
         let mut schedule = D::schedule(kernel).build(&mut world, &mut resources)?;
         schedule.time_every_run();
-        let (setup_time, step_times) = Default::default();
-        Ok(Self { world, resources, schedule, setup_time, step_times, demo: PhantomData })
+        let (setup_time, step_times, history, demo) = Default::default();
+        Ok(Self { world, resources, schedule, setup_time, step_times, waiting, history, demo })
     }
 
     pub(crate) fn start(mut self) -> Result<Self, Error> {
@@ -67,6 +77,7 @@ impl<D: Demo> Simulation<D> {
     /// Runs `count` fixed steps.
     pub fn step(&mut self, count: u64) -> Result<(), Error> {
         for _ in 0..count {
+            self.play_script()?;
             let time = self.run_stage(Stage::Fixed)?;
             self.step_times.record(time);
             self.resource_mut::<Clock>().step += 1;
@@ -85,7 +96,55 @@ impl<D: Demo> Simulation<D> {
 
     /// Sends what a player does. Systems see it when they next run.
     pub fn send(&mut self, input: Input) {
+        self.remember(input.into());
         self.resources.send(input);
+    }
+
+    /// Gives the [live](crate::scene::Field::live) field at `path` a new RON `value`, as the panel does.
+    pub fn set(&mut self, path: &str, value: &str) -> Result<(), Invalid> {
+        check_is_live::<D::Scene>(path)?;
+        let changed = change::apply(&*self.resource::<D::Scene>(), path, value)?;
+        changed.check()?;
+        *self.resource_mut() = changed;
+        self.remember(Action::Set(path.to_owned(), value.to_owned()));
+        Ok(())
+    }
+
+    /// Makes `start`, the scene that this began from, into one that plays all that has been sent and
+    /// set so far, and then the rest of its own script. With the same kernel it gives the same run.
+    pub fn replay(&self, mut start: D::Scene) -> D::Scene {
+        if let Some(script) = start.script() {
+            let waiting = self.waiting.iter().rev().map(|(_, cue)| cue);
+            script.actions = self.history.iter().chain(waiting).cloned().collect();
+            script.skip = self.steps_done();
+        }
+        start
+    }
+
+    /// The entity that a click along `ray` would inspect.
+    pub fn pick(&self, ray: Ray) -> Option<Entity> {
+        (D::inspector().pick)(&self.world, &self.resources, ray)
+    }
+
+    pub(crate) fn steps_done(&self) -> u64 {
+        self.resource::<Clock>().step
+    }
+
+    fn remember(&mut self, action: Action) {
+        self.history.push((self.steps_done(), action));
+    }
+
+    fn play_script(&mut self) -> Result<(), Invalid> {
+        let now = self.steps_done();
+        while let Some((index, (_, action))) = self.waiting.pop_if(|(_, cue)| cue.0 <= now) {
+            match action.effect() {
+                Ok(input) => self.send(input),
+                Err((path, value)) => self.set(path, value).map_err(|fault| {
+                    Invalid::new(format!("script.actions.{index}"), fault.to_string())
+                })?,
+            }
+        }
+        Ok(())
     }
 
     /// The entities.

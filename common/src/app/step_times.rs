@@ -14,6 +14,7 @@ pub(crate) struct StepTimes {
     count: u64,
     total: Duration,
     longest: Duration,
+    pub(crate) last: Duration,
 }
 
 /// In milliseconds. The median and the 99th percentile are within 0.25%.
@@ -33,6 +34,7 @@ impl StepTimes {
     pub(crate) fn record(&mut self, time: Duration) {
         let bucket = (time.as_nanos() as f64).log(BUCKET_RATIO).round() as u32;
         *self.histogram.entry(bucket).or_default() += 1;
+        self.last = time;
         self.count += 1;
         self.total += time;
         self.longest = self.longest.max(time);

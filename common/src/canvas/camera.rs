@@ -2,6 +2,7 @@
 
 use glam::camera::rh::{proj::opengl, view::look_at_mat4};
 use glam::{Mat4, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::Framing;
 use crate::app::Ray;
@@ -13,7 +14,6 @@ const STEEPEST_PITCH: f32 = 1.55;
 const ORBIT_RATE: f32 = 4.0;
 /// The distance is multiplied by this for each notch of the wheel.
 const ZOOM_PER_NOTCH: f32 = 0.88;
-const MOST_NOTCHES: f32 = 36.0;
 
 /// Drags are in window heights, with y down.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,12 +24,24 @@ pub(crate) enum Motion {
     Reset,
 }
 
+/// What the player has added to the demo's framing. A saved scene holds it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Viewpoint {
+    pub(crate) yaw: f32,
+    pub(crate) pitch: f32,
+    /// In notches of the wheel.
+    pub(crate) zoom: f32,
+    pub(crate) pan: Vec3,
+}
+
+impl Viewpoint {
+    pub(crate) const MOST_ZOOM: f32 = 36.0;
+}
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Camera {
-    yaw: f32,
-    pitch: f32,
-    notches: f32,
-    offset: Vec3,
+    pub(crate) own: Viewpoint,
     /// The framing of the last view. A pan follows its axes and scale.
     framing: Framing,
 }
@@ -49,30 +61,31 @@ impl Camera {
     pub(crate) fn apply(&mut self, motion: Motion) {
         match motion {
             Motion::Orbit(drag) => {
-                self.yaw -= drag.x * ORBIT_RATE;
-                let pitch = self.framing.pitch + self.pitch + drag.y * ORBIT_RATE;
-                self.pitch = pitch.clamp(-STEEPEST_PITCH, STEEPEST_PITCH) - self.framing.pitch;
+                self.own.yaw = (self.own.yaw - drag.x * ORBIT_RATE) % std::f32::consts::TAU;
+                let pitch = self.framing.pitch + self.own.pitch + drag.y * ORBIT_RATE;
+                self.own.pitch = pitch.clamp(-STEEPEST_PITCH, STEEPEST_PITCH) - self.framing.pitch;
             }
             Motion::Pan(drag) => {
                 // What lies at the focus follows the pointer exactly.
                 let view = self.view(&{ self.framing }, Vec2::ONE);
                 let height = 2.0 * view.eye.distance(view.focus) * (FIELD_OF_VIEW / 2.0).tan();
-                self.offset += (view.up * drag.y - view.right * drag.x) * height;
+                self.own.pan += (view.up * drag.y - view.right * drag.x) * height;
             }
             Motion::Zoom(notches) => {
-                self.notches = (self.notches + notches).clamp(-MOST_NOTCHES, MOST_NOTCHES);
+                self.own.zoom =
+                    (self.own.zoom + notches).clamp(-Viewpoint::MOST_ZOOM, Viewpoint::MOST_ZOOM);
             }
-            Motion::Reset => *self = Self { framing: self.framing, ..Self::default() },
+            Motion::Reset => self.own = Viewpoint::default(),
         }
     }
 
     pub(crate) fn view(&mut self, framing: &Framing, size: Vec2) -> View {
         self.framing = *framing;
-        let distance = framing.distance * ZOOM_PER_NOTCH.powf(self.notches);
-        let yaw = framing.yaw + self.yaw;
-        let pitch = (framing.pitch + self.pitch).clamp(-STEEPEST_PITCH, STEEPEST_PITCH);
+        let distance = framing.distance * ZOOM_PER_NOTCH.powf(self.own.zoom);
+        let yaw = framing.yaw + self.own.yaw;
+        let pitch = (framing.pitch + self.own.pitch).clamp(-STEEPEST_PITCH, STEEPEST_PITCH);
         let back = Vec3::new(yaw.sin() * pitch.cos(), pitch.sin(), yaw.cos() * pitch.cos());
-        let focus = framing.focus + self.offset;
+        let focus = framing.focus + self.own.pan;
         let mut eye = focus + back * distance;
         eye.y = eye.y.max(framing.floor);
 
@@ -99,6 +112,13 @@ impl View {
         [self.up.cross(self.right), self.right * half_width, self.up * half_height]
     }
 
+    /// Where a point in front of the camera is in the window.
+    pub(crate) fn pixel_of(&self, point: Vec3) -> Option<Vec2> {
+        let clip = self.world_to_clip * point.extend(1.0);
+        (clip.w > 0.0)
+            .then(|| Vec2::new(clip.w + clip.x, clip.w - clip.y) / clip.w * self.size / 2.0)
+    }
+
     pub(crate) fn ray_through(&self, pixel: Vec2) -> Ray {
         let [forward, right, up] = self.frustum_axes();
         let centred = pixel / self.size * 2.0 - 1.0;
@@ -115,11 +135,6 @@ mod tests {
 
     const SIZE: Vec2 = Vec2::new(1280.0, 720.0);
 
-    fn pixel_of(view: &View, point: Vec3) -> Vec2 {
-        let clip = view.world_to_clip.project_point3(point);
-        Vec2::new(clip.x + 1.0, 1.0 - clip.y) * SIZE / 2.0
-    }
-
     #[test]
     fn a_ray_passes_through_what_its_pixel_shows() {
         let mut camera = Camera::default();
@@ -127,7 +142,7 @@ mod tests {
         let view = camera.view(&Framing::default(), SIZE);
         let pixel = Vec2::new(200.0, 600.0);
         let ray = view.ray_through(pixel);
-        assert!(pixel_of(&view, ray.origin + ray.direction * 9.0).distance(pixel) < 0.05);
+        assert!(view.pixel_of(ray.origin + ray.direction * 9.0).unwrap().distance(pixel) < 0.05);
     }
 
     #[test]
@@ -135,6 +150,6 @@ mod tests {
         let mut camera = Camera::default();
         camera.apply(Motion::Pan(Vec2::new(72.0, -36.0) / SIZE.y));
         let view = camera.view(&Framing::default(), SIZE);
-        assert!(pixel_of(&view, Vec3::ZERO).distance(Vec2::new(712.0, 324.0)) < 0.05);
+        assert!(view.pixel_of(Vec3::ZERO).unwrap().distance(Vec2::new(712.0, 324.0)) < 0.05);
     }
 }

@@ -83,7 +83,7 @@ pub struct Layer {
 }
 
 impl Layer {
-    pub(super) fn new(material: &'static Material, number: usize, mesh: Mesh) -> Self {
+    pub(crate) fn new(material: &'static Material, number: usize, mesh: Mesh) -> Self {
         let (params, instances, table) = Default::default();
         Self { params, material, number, mesh, instances, table, instance_count: 0 }
     }

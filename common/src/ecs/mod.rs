@@ -26,6 +26,8 @@ mod resources;
 mod schedule;
 mod system;
 
+#[cfg(feature = "app")]
+pub(crate) use access::short_name;
 pub use access::{Access, QueryAccess};
 pub use columns::Columns;
 pub use commands::Commands;
@@ -36,5 +38,7 @@ pub use grouped::{Group, Grouped};
 pub use param::{Local, Param, SystemParam};
 pub use query::{NotSingle, Query};
 pub use resources::{Res, ResMut, Resources};
+#[cfg(feature = "window")]
+pub(crate) use schedule::chart::Node;
 pub use schedule::{Schedule, ScheduleBuilder, Span, Stage, SystemTiming};
 pub use system::{Condition, System, SystemFunction, SystemOutput};

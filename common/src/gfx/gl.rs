@@ -1,21 +1,84 @@
-//! The two calls below macroquad's safe interface. The window tests run both.
+//! The calls below macroquad's safe interface. The window tests run them all.
 
 #![allow(unsafe_code)]
 
-use macroquad::miniquad::{RenderingBackend, gl};
+use std::ffi::CStr;
+
+use macroquad::miniquad::{RawId, RenderingBackend, TextureId, TextureParams, gl};
 
 /// Lends out the graphics context, for the instancing that macroquad lacks. `draw` must not call
 /// macroquad's own drawing functions.
 pub(super) fn with_context<R>(draw: impl FnOnce(&mut dyn RenderingBackend) -> R) -> R {
     // SAFETY: this is a second mutable path to macroquad's global context. macroquad checks that
     // we are on its thread, the reference ends with `draw`, and `draw` does not use the first path.
-    let mut internal = unsafe { macroquad::window::get_internal_gl() };
-    internal.flush();
-    draw(internal.quad_context)
+    draw(unsafe { macroquad::window::get_internal_gl() }.quad_context)
 }
 
 /// miniquad's own switch for this also turns the depth test off, which translucent layers need.
 pub(super) fn set_depth_write(_current: &mut dyn RenderingBackend, enabled: bool) {
     // SAFETY: holding the backend shows that a GL context is current. The call takes no pointers.
     unsafe { gl::glDepthMask(enabled.into()) }
+}
+
+/// A depth texture of 24 bits. miniquad offers 16, which is too coarse, and 32, which GLES and WebGL
+/// lack. So it makes a colour texture, and this replaces the storage.
+pub(super) fn new_depth_buffer(
+    context: &mut dyn RenderingBackend,
+    params: TextureParams,
+) -> TextureId {
+    const DEPTH_24: u32 = 0x81a6;
+    let texture = context.new_render_texture(params);
+    let (width, height) = (params.width as i32, params.height as i32);
+    if params.sample_count > 1 {
+        let samples = params.sample_count;
+        // SAFETY: a context is current, and miniquad has left the new renderbuffer bound.
+        unsafe {
+            gl::glRenderbufferStorageMultisample(
+                gl::GL_RENDERBUFFER,
+                samples,
+                DEPTH_24,
+                width,
+                height,
+            )
+        };
+        return texture;
+    }
+    // miniquad now believes that no texture is bound, and none is when this ends.
+    context.commit_frame();
+    // SAFETY: a context is current, the name is a live texture's, and the null pointer asks for no
+    // pixels to be read.
+    unsafe {
+        #[allow(irrefutable_let_patterns)] // There is a second kind on Apple's systems.
+        if let RawId::OpenGl(name) = context.texture_raw_id(texture) {
+            let (kind, format, bits) =
+                (gl::GL_TEXTURE_2D, gl::GL_DEPTH_COMPONENT, gl::GL_UNSIGNED_INT);
+            gl::glActiveTexture(gl::GL_TEXTURE0);
+            gl::glBindTexture(kind, name);
+            gl::glTexImage2D(
+                kind,
+                0,
+                DEPTH_24 as i32,
+                width,
+                height,
+                0,
+                format,
+                bits,
+                std::ptr::null(),
+            );
+            gl::glBindTexture(kind, 0);
+        }
+    }
+    texture
+}
+
+/// Whether the processor does the GPU's work. Call it only while the window is open.
+pub(crate) fn is_software() -> bool {
+    const RENDERER: u32 = 0x1f01;
+    // SAFETY: a context is current, and GL returns null or a C string that outlives this call.
+    let name = with_context(|_| unsafe {
+        let name = gl::glGetString(RENDERER);
+        (!name.is_null()).then(|| CStr::from_ptr(name.cast()).to_string_lossy().to_lowercase())
+    });
+    let known = ["llvmpipe", "softpipe", "swiftshader", "software", "basic render"];
+    name.is_some_and(|name| known.iter().any(|part| name.contains(part)))
 }

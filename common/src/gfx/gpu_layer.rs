@@ -19,7 +19,7 @@ pub(super) struct GpuLayer {
     indices: BufferId,
     instances: BufferId,
     table: TextureId,
-    picture: Option<TextureId>,
+    pub(super) picture: Option<TextureId>,
 }
 
 impl GpuLayer {
@@ -29,7 +29,7 @@ impl GpuLayer {
         Self {
             vertices: fixed(BufferType::VertexBuffer, BufferSource::slice(vertices)),
             indices: fixed(BufferType::IndexBuffer, BufferSource::slice(indices)),
-            instances: instance_buffer(context, 1),
+            instances: stream_buffer::<Vec4>(context, BufferType::VertexBuffer, 1),
             table: table_texture(context, 1),
             picture: layer
                 .mesh
@@ -40,15 +40,7 @@ impl GpuLayer {
     }
 
     pub(super) fn upload(&mut self, context: &mut dyn RenderingBackend, layer: &Layer) {
-        let instances = layer.instances.as_slice();
-        if size_of_val(instances) > context.buffer_size(self.instances) {
-            let larger = instance_buffer(context, instances.len() + instances.len() / 4);
-            context.delete_buffer(std::mem::replace(&mut self.instances, larger));
-        }
-        if !instances.is_empty() {
-            context.buffer_update(self.instances, BufferSource::slice(instances));
-        }
-
+        refill(context, &mut self.instances, BufferType::VertexBuffer, layer.instances.as_slice());
         let table: &[u8] = bytemuck::cast_slice(layer.table.as_slice());
         let height = table.len().div_ceil(TEXTURE_ROW_BYTES) as u32;
         if height > context.texture_size(self.table).1 {
@@ -82,9 +74,28 @@ impl GpuLayer {
     }
 }
 
-fn instance_buffer(context: &mut dyn RenderingBackend, rows: usize) -> BufferId {
-    let storage = BufferSource::empty::<Vec4>(rows);
-    context.new_buffer(BufferType::VertexBuffer, BufferUsage::Stream, storage)
+fn stream_buffer<T>(
+    context: &mut dyn RenderingBackend,
+    kind: BufferType,
+    items: usize,
+) -> BufferId {
+    context.new_buffer(kind, BufferUsage::Stream, BufferSource::empty::<T>(items))
+}
+
+/// Puts `items` in a buffer, which is replaced by a larger one if they do not fit.
+pub(super) fn refill<T>(
+    context: &mut dyn RenderingBackend,
+    buffer: &mut BufferId,
+    kind: BufferType,
+    items: &[T],
+) {
+    if size_of_val(items) > context.buffer_size(*buffer) {
+        let larger = stream_buffer::<T>(context, kind, items.len() + items.len() / 4);
+        context.delete_buffer(std::mem::replace(buffer, larger));
+    }
+    if !items.is_empty() {
+        context.buffer_update(*buffer, BufferSource::slice(items));
+    }
 }
 
 fn table_texture(context: &mut dyn RenderingBackend, height: u32) -> TextureId {

@@ -1,17 +1,15 @@
-//! The window: everything that touches macroquad. It draws a [`Canvas`](crate::canvas::Canvas)
-//! and turns keys and the mouse into camera moves and [`Input`](crate::app::Input) events.
+//! Everything that talks to the GPU. It draws a [`Canvas`](crate::canvas::Canvas), and egui's
+//! triangles over it.
 
-mod capture;
-mod controls;
 mod gl;
 mod gpu_layer;
-mod loading;
-mod overlay;
 mod picture;
-mod player;
-mod plot;
 mod program;
 mod renderer;
-mod window;
+mod target;
+mod ui_painter;
 
-pub(crate) use window::run;
+pub(crate) use gl::is_software;
+pub(crate) use picture::Picture;
+pub(crate) use renderer::{Renderer, Shot};
+pub(crate) use ui_painter::UiPainter;

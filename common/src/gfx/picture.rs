@@ -1,4 +1,4 @@
-//! Decodes the PNG and JPEG textures of users' meshes.
+//! Pixels in memory: the PNG and JPEG textures of users' meshes, and what has been drawn.
 
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::bytestream::ZCursor;
@@ -11,12 +11,29 @@ use crate::mesh_file::Texture;
 const MAX_SIDE: u32 = 8192;
 
 /// Four bytes for each pixel, from the top row down.
-pub(super) struct Picture {
-    pub(super) size: [u32; 2],
-    pub(super) rgba: Vec<u8>,
+pub(crate) struct Picture {
+    pub(crate) size: [u32; 2],
+    pub(crate) rgba: Vec<u8>,
 }
 
 impl Picture {
+    /// From pixels as GL gives them, with the bottom row first.
+    pub(crate) fn from_bottom_up(size: [u32; 2], rgba: &[u8]) -> Self {
+        let rows = rgba.chunks_exact(4 * size[0].max(1) as usize).rev();
+        Self { size, rgba: rows.collect::<Vec<_>>().concat() }
+    }
+
+    /// Writes it with no alpha, which means nothing in a window.
+    pub(crate) fn write_png(&self, out: &mut dyn std::io::Write) -> std::io::Result<()> {
+        let rgb: Vec<u8> =
+            self.rgba.chunks_exact(4).flat_map(|pixel| &pixel[..3]).copied().collect();
+        let mut encoder = png::Encoder::new(out, self.size[0], self.size[1]);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&rgb)?;
+        Ok(writer.finish()?)
+    }
+
     /// A texture that is damaged or too large is drawn as white.
     pub(super) fn of(texture: &Texture) -> Self {
         let decoded =

@@ -3,22 +3,23 @@
 use glam::{Mat4, Vec4};
 use macroquad::miniquad::{
     BlendFactor, BlendState, BlendValue, BufferLayout, Comparison, CullFace, Equation, Pipeline,
-    PipelineParams, RenderingBackend, ShaderMeta, ShaderSource, UniformBlockLayout, UniformDesc,
-    UniformType, VertexAttribute, VertexFormat, VertexStep,
+    PipelineParams, RenderingBackend, ShaderId, ShaderMeta, ShaderSource, UniformBlockLayout,
+    UniformDesc, UniformType, VertexAttribute, VertexFormat, VertexStep,
 };
 
 use crate::app::Error;
+use crate::app::cli::Quality;
 use crate::canvas::Material;
 
 const PRELUDE: &str = include_str!("../../../assets/shaders/prelude.glsl");
-const VERSION: &str = if cfg!(any(target_arch = "wasm32", target_os = "android")) {
-    "#version 300 es\nprecision highp float;\nprecision highp sampler2D;"
+pub(super) const VERSION: &str = if cfg!(any(target_arch = "wasm32", target_os = "android")) {
+    "#version 300 es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;"
 } else {
     "#version 330"
 };
 
 /// In the order of `uniform_layout`. The prelude names the rows of `frame`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub(super) struct Uniforms {
     pub(super) world_to_clip: Mat4,
@@ -45,13 +46,30 @@ pub(super) enum Pass {
     Colour,
 }
 
+pub(super) fn link(
+    context: &mut dyn RenderingBackend,
+    name: &str,
+    [vertex, fragment]: [&str; 2],
+    meta: ShaderMeta,
+) -> Result<ShaderId, Error> {
+    context.new_shader(ShaderSource::Glsl { vertex, fragment }, meta).map_err(|error| {
+        Error::new(format!("cannot compile the shader `{name}`, which needs OpenGL 3.3: {error}"))
+    })
+}
+
 pub(super) fn compile(
     context: &mut dyn RenderingBackend,
     material: &Material,
     pass: Pass,
+    quality: Quality,
 ) -> Result<Pipeline, Error> {
-    let source =
-        |part| format!("{VERSION}\n#define {part}\n{PRELUDE}\n#line 1\n{}", material.shader);
+    let plain = u8::from(quality == Quality::Low);
+    let source = |part| {
+        format!(
+            "{VERSION}\n#define {part}\n#define PLAIN {plain}\n{PRELUDE}\n#line 1\n{}",
+            material.shader
+        )
+    };
     let fragment = match pass {
         Pass::Shadow => format!("{VERSION}\nvoid main() {{}}"),
         Pass::Colour => source("FRAGMENT"),
@@ -64,14 +82,7 @@ pub(super) fn compile(
             "mesh_texture".to_owned(),
         ],
     };
-    let shader = context
-        .new_shader(ShaderSource::Glsl { vertex: &source("VERTEX"), fragment: &fragment }, meta)
-        .map_err(|error| {
-            let name = material.name;
-            Error::new(format!(
-                "cannot compile the shader `{name}`, which needs OpenGL 3.3: {error}"
-            ))
-        })?;
+    let shader = link(context, material.name, [&source("VERTEX"), &fragment], meta)?;
 
     let mut attributes = vec![
         VertexAttribute::new("position", VertexFormat::Float3),

@@ -1,65 +1,75 @@
-//! Draws a canvas: the shadow map, the opaque layers, the sky behind them, then the translucent
-//! layers.
+//! Draws a canvas off the screen: the shadow map, the opaque layers, the sky behind them, then the
+//! translucent layers. The result goes to the window, or to memory.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use glam::camera::rh::{proj::opengl, view::look_to_mat4};
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Mat4, UVec2, Vec3, Vec4};
 use macroquad::miniquad::{
-    FilterMode, PassAction, Pipeline, RenderPass, RenderingBackend, TextureFormat, TextureId,
-    TextureParams, UniformsSource,
+    PassAction, Pipeline, RenderPass, RenderingBackend, TextureId, UniformsSource,
 };
 
 use super::gl::{set_depth_write, with_context};
 use super::gpu_layer::GpuLayer;
+use super::picture::Picture;
 use super::program::{self, Pass, Uniforms};
+use super::target::{Layout, Target};
 use crate::app::Error;
+use crate::app::cli::Quality;
 use crate::canvas::camera::View;
 use crate::canvas::{Atmosphere, Canvas, Layer, Material, Mesh};
 
-const SHADOW_MAP_SIZE: u32 = 2048;
 /// Shaders get the time modulo this many seconds, since a large `f32` moves in visible steps.
 const TIME_PERIOD: f64 = 3600.0;
+const CLEAR: PassAction = PassAction::Clear { color: None, depth: Some(1.0), stencil: None };
 
 static SKY: Material =
     Material::new("sky", include_str!("../../../assets/shaders/sky.glsl"), &[]).shadowless();
+static PRESENT: Material =
+    Material::new("present", include_str!("../../../assets/shaders/present.glsl"), &[])
+        .shadowless();
 
-pub(super) struct Renderer {
-    pipelines: HashMap<(&'static str, Pass), Pipeline>,
+type Pipelines = HashMap<(&'static str, Pass, Quality), Pipeline>;
+
+/// How a picture is taken.
+pub(crate) struct Shot<'a> {
+    pub(crate) view: &'a View,
+    pub(crate) time: f64,
+    pub(crate) quality: Quality,
+    pub(crate) size: UVec2,
+}
+
+pub(crate) struct Renderer {
+    pipelines: Pipelines,
     /// One for each layer of the canvas, in its order.
     layers: Vec<GpuLayer>,
-    sky: (Canvas, GpuLayer),
-    shadow_map: TextureId,
-    shadow_pass: RenderPass,
+    sky: (Layer, GpuLayer),
+    /// Its texture is the last scene drawn.
+    present: (Layer, GpuLayer),
+    shadows: Option<Target>,
+    scene: Option<Target>,
+    still: Option<Target>,
 }
 
 impl Renderer {
-    pub(super) fn new() -> Self {
-        with_context(|context| {
-            let mut sky = Canvas::default();
-            let gpu_sky = GpuLayer::new(context, sky.layer(&SKY, Mesh::square).show());
-            let shadow_map = context.new_render_texture(TextureParams {
-                width: SHADOW_MAP_SIZE,
-                height: SHADOW_MAP_SIZE,
-                format: TextureFormat::Depth,
-                min_filter: FilterMode::Nearest,
-                mag_filter: FilterMode::Nearest,
-                ..Default::default()
-            });
-            let shadow_pass = context.new_render_pass_mrt(&[], None, Some(shadow_map));
-            let (pipelines, layers) = Default::default();
-            Self { pipelines, layers, sky: (sky, gpu_sky), shadow_map, shadow_pass }
-        })
+    pub(crate) fn new() -> Self {
+        let [sky, present] = [&SKY, &PRESENT].map(|material| {
+            let mut layer = Layer::new(material, 0, Mesh::square());
+            let gpu = with_context(|context| GpuLayer::new(context, layer.show()));
+            (layer, gpu)
+        });
+        let (pipelines, layers, shadows, scene, still) = Default::default();
+        Self { pipelines, layers, sky, present, shadows, scene, still }
     }
 
     /// Call this before drawing another canvas than the last.
-    pub(super) fn forget_layers(&mut self) {
+    pub(crate) fn forget_layers(&mut self) {
         with_context(|context| self.layers.drain(..).for_each(|layer| layer.delete(context)));
     }
 
     /// Returns the number of draw calls.
-    pub(super) fn draw(&mut self, canvas: &Canvas, view: &View, time: f64) -> Result<usize, Error> {
+    pub(crate) fn draw(&mut self, canvas: &Canvas, shot: &Shot) -> Result<usize, Error> {
         with_context(|context| {
             let new_layers = &canvas.layers[self.layers.len()..];
             self.layers.extend(new_layers.iter().map(|layer| GpuLayer::new(context, layer)));
@@ -67,29 +77,28 @@ impl Renderer {
                 gpu.upload(context, layer);
             }
             let those = |wanted: fn(&Material) -> bool| {
-                canvas
-                    .layers
-                    .iter()
-                    .zip(&self.layers)
-                    .filter(move |(layer, _)| wanted(layer.material))
+                let layers = canvas.layers.iter().zip(&self.layers);
+                layers.filter(move |(layer, _)| wanted(layer.material))
             };
-            let uniforms = uniforms(&canvas.atmosphere, view, time);
-            let mut painter =
-                Painter { context, pipelines: &mut self.pipelines, uniforms, calls: 0 };
-            let clear = || PassAction::Clear { color: None, depth: Some(1.0), stencil: None };
+            let (quality, pipelines) = (shot.quality, &mut self.pipelines);
+            let shadows = Target::fitted(&mut self.shadows, context, quality.shadow_layout());
+            let scene = Target::fitted(&mut self.scene, context, quality.scene_layout(shot.size));
+            self.present.1.picture = Some(scene.texture);
+            let uniforms = uniforms(&canvas.atmosphere, shot, shadows.layout.size.x);
+            let mut painter = Painter { context, pipelines, uniforms, quality, calls: 0 };
 
             if canvas.atmosphere.shadow_radius > 0.0 {
-                painter.context.begin_pass(Some(self.shadow_pass), clear());
+                painter.context.begin_pass(Some(shadows.pass), CLEAR);
                 painter.uniforms.world_to_clip = uniforms.world_to_shadow;
                 painter.paint(those(|material| material.casts_shadow), None)?;
                 painter.uniforms = uniforms;
                 painter.context.end_render_pass();
             }
 
-            let shadow_map = Some(self.shadow_map);
-            painter.context.begin_default_pass(clear());
+            let shadow_map = Some(shadows.texture);
+            painter.context.begin_pass(Some(scene.pass), CLEAR);
             painter.paint(those(|material| !material.translucent), shadow_map)?;
-            painter.paint([(&self.sky.0.layers[0], &self.sky.1)], shadow_map)?;
+            painter.paint([(&self.sky.0, &self.sky.1)], shadow_map)?;
             set_depth_write(painter.context, false);
             let translucent = painter.paint(those(|material| material.translucent), shadow_map);
             set_depth_write(painter.context, true);
@@ -97,12 +106,45 @@ impl Renderer {
             translucent.map(|()| painter.calls)
         })
     }
+
+    /// Fills the window with what was drawn last.
+    pub(crate) fn show(&mut self) -> Result<(), Error> {
+        with_context(|context| self.present(context, None))
+    }
+
+    /// What was drawn last, at this size.
+    pub(crate) fn read(&mut self, size: UVec2) -> Result<Picture, Error> {
+        with_context(|context| {
+            let layout = Layout { size, samples: 1, has_colour: true, has_depth: false };
+            let still = Target::fitted(&mut self.still, context, layout);
+            self.present(context, Some(still.pass))?;
+            let mut rgba = vec![0; 4 * size.element_product() as usize];
+            context.texture_read_pixels(still.texture, &mut rgba);
+            Ok(Picture::from_bottom_up(size.into(), &rgba))
+        })
+    }
+
+    fn present(
+        &mut self,
+        context: &mut dyn RenderingBackend,
+        to: Option<RenderPass>,
+    ) -> Result<(), Error> {
+        context.begin_pass(to, CLEAR);
+        let (pipelines, uniforms, (layer, gpu)) =
+            (&mut self.pipelines, Uniforms::default(), &self.present);
+        let mut painter =
+            Painter { context, pipelines, uniforms, quality: Quality::High, calls: 0 };
+        let painted = painter.paint([(layer, gpu)], gpu.picture);
+        context.end_render_pass();
+        painted
+    }
 }
 
 struct Painter<'a> {
     context: &'a mut dyn RenderingBackend,
-    pipelines: &'a mut HashMap<(&'static str, Pass), Pipeline>,
+    pipelines: &'a mut Pipelines,
     uniforms: Uniforms,
+    quality: Quality,
     calls: usize,
 }
 
@@ -119,10 +161,10 @@ impl Painter<'_> {
             if indices == 0 || instances == 0 {
                 continue;
             }
-            let pipeline = match self.pipelines.entry((layer.material.name, pass)) {
+            let pipeline = match self.pipelines.entry((layer.material.name, pass, self.quality)) {
                 Entry::Occupied(known) => *known.get(),
                 Entry::Vacant(new) => {
-                    *new.insert(program::compile(self.context, layer.material, pass)?)
+                    *new.insert(program::compile(self.context, layer.material, pass, self.quality)?)
                 }
             };
             self.context.apply_pipeline(&pipeline);
@@ -136,9 +178,9 @@ impl Painter<'_> {
     }
 }
 
-fn uniforms(air: &Atmosphere, view: &View, time: f64) -> Uniforms {
+fn uniforms(air: &Atmosphere, &Shot { view, time, .. }: &Shot, shadow_map_side: u32) -> Uniforms {
     let sun_direction = air.sun_direction.normalize_or(Vec3::Y);
-    let shadow_texel = 2.0 * air.shadow_radius / SHADOW_MAP_SIZE as f32;
+    let shadow_texel = 2.0 * air.shadow_radius / shadow_map_side as f32;
     let [forward, right, up] = view.frustum_axes();
     Uniforms {
         world_to_clip: view.world_to_clip,

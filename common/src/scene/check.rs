@@ -8,16 +8,18 @@ use glam::Vec3;
 /// A field with a value that cannot be used.
 ///
 /// A start-up system may return one too, and the shell then names the field's line.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Invalid {
     pub(super) path: String,
     pub(super) cause: String,
+    /// The values that it may have, if the fault is that it has another.
+    pub(super) range: Option<[f64; 2]>,
 }
 
 impl Invalid {
     /// `path` is written as for `--set`: `schools.0.count`.
     pub fn new(path: impl Into<String>, cause: impl Into<String>) -> Self {
-        Self { path: path.into(), cause: cause.into() }
+        Self { path: path.into(), cause: cause.into(), range: None }
     }
 
     /// The same fault, seen from the struct that holds it in the field `parent`.
@@ -47,7 +49,12 @@ pub fn in_range<T: PartialOrd + Display>(
         return Ok(());
     }
     let (low, high) = range.into_inner();
-    Err(Invalid::new(path, format!("must be from {low} to {high}, but is {value}")))
+    let number = |end: &T| end.to_string().parse().ok();
+    let range = number(&low).zip(number(&high)).map(Into::into);
+    Err(Invalid {
+        range,
+        ..Invalid::new(path, format!("must be from {low} to {high}, but is {value}"))
+    })
 }
 
 /// Refuses a vector with a component that is NaN or further than `limit` from zero.

@@ -1,5 +1,7 @@
 //! RON in and out, with ron's errors put in a user's words.
 
+use std::path::Path;
+
 use ron::extensions::Extensions;
 use ron::ser::PrettyConfig;
 use ron::{Error, Options};
@@ -22,6 +24,17 @@ pub fn to_ron<S: Scene>(scene: &S) -> Result<String, Invalid> {
     let style = PrettyConfig::new().depth_limit(3);
     let text = options().to_string_pretty(scene, style);
     text.map(|text| text + "\n").map_err(|error| Invalid::new("", explain(error)))
+}
+
+/// The same, for a file at `path`. Files in its folder are named from there, so that they can move together.
+pub(crate) fn to_ron_at<S: Scene>(mut scene: S, path: &Path) -> Result<String, Invalid> {
+    let absolute = std::path::absolute(path).unwrap_or_default();
+    for file in scene.files() {
+        if let Some(nearer) = absolute.parent().and_then(|folder| file.strip_prefix(folder).ok()) {
+            *file = nearer.to_owned();
+        }
+    }
+    to_ron(&scene)
 }
 
 pub(super) fn parse<S: Scene>(text: &str) -> Result<S, Located> {

@@ -3,8 +3,8 @@
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
-use super::parse::{Located, parse, to_ron, unknown};
-use super::{Invalid, Scene, outline};
+use super::parse::{Located, parse};
+use super::{Invalid, Scene, change, check_whole, outline};
 use crate::input_file;
 
 /// The largest scene file, in bytes.
@@ -73,10 +73,11 @@ impl SceneSource {
     /// Parses the text, applies the overrides, and checks the result.
     pub fn load<S: Scene>(&self) -> Result<S, SceneError> {
         let mut scene: S = parse(&self.text).map_err(|located| self.in_text(located))?;
-        for change in &self.overrides {
-            scene = change.apply(&scene).map_err(|fault| change.blame(&fault))?;
+        for one in &self.overrides {
+            scene =
+                change::apply(&scene, &one.path, &one.value).map_err(|fault| one.blame(&fault))?;
         }
-        scene.check().map_err(|fault| self.blame(fault))?;
+        check_whole(&mut scene).map_err(|fault| self.blame(fault))?;
         // Made absolute, so that a printed scene loads from wherever it is saved.
         for file in scene.files() {
             let joined = self.folder.join(&*file);
@@ -86,6 +87,12 @@ impl SceneSource {
                 .unwrap_or(joined);
         }
         Ok(scene)
+    }
+
+    /// Another text in the same folder, with no overrides.
+    #[cfg(feature = "window")]
+    pub(crate) fn with_text(&self, name: &str, text: String) -> Self {
+        Self { folder: self.folder.clone(), ..Self::text(name, text) }
     }
 
     /// Names the override, or else the line, that gave the faulty field its value.
@@ -110,31 +117,6 @@ impl SceneSource {
 }
 
 impl Override {
-    /// Prints the scene in full, so that every field is there, and swaps one value in the text.
-    fn apply<S: Scene>(&self, scene: &S) -> Result<S, Invalid> {
-        let mut text = to_ron(scene)?;
-        let path: Vec<&str> = self.path.split('.').collect();
-        let found = outline::find(&text, &path);
-        if let Some(missing) = path.get(found.depth) {
-            let children = outline::children(&text, found.value);
-            let fields: Vec<&str> = children.iter().filter_map(|child| child.name).collect();
-            let cause = match missing.parse::<usize>() {
-                Ok(index) if fields.is_empty() => {
-                    format!("there is no item {index}: it has {}, counted from 0", children.len())
-                }
-                _ => unknown("field", missing, &fields),
-            };
-            return Err(Invalid::new(path[..found.depth].join("."), cause));
-        }
-        if !outline::is_one_value(&self.value) {
-            let cause = "expected one RON value, such as 2.5, (1, 2, 3) or [Bottom]";
-            return Err(Invalid::new(&self.path, cause));
-        }
-        // The line break ends a comment in the value.
-        text.replace_range(found.value, &format!("{}\n", self.value));
-        parse(&text).map_err(|located| located.fault)
-    }
-
     fn blame(&self, fault: &Invalid) -> SceneError {
         const SHOWN: usize = 60;
         if !self.is_written {

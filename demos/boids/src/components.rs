@@ -18,15 +18,15 @@ pub struct Position(pub Vec3);
 pub struct Heading(pub Vec3);
 
 /// The index of a fish's school in the scene. The school's settings are stored there, once.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct SchoolId(pub(crate) u32);
 
 /// A fish's place in the order of creation.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct FishNumber(pub(crate) u32);
 
 /// Where the kernel keeps the cell that a fish was last found in. The default is no cell.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct CellSlot(pub(crate) u32);
 
 /// A school whose fish have yet to be made.
@@ -42,10 +42,10 @@ pub(crate) struct Target;
 pub(crate) struct Obstacle;
 
 /// A target's or obstacle's place in the scene's list. Of two equally near, the first counts.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Rank(pub(crate) usize);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Pose {
     pub(crate) position: Vec3,
     pub(crate) rotation: Quat,
@@ -73,7 +73,7 @@ impl Pose {
 }
 
 /// The pose of anything that is not a fish, in this step and the one before.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Placement {
     pub(crate) now: Pose,
     pub(crate) before: Pose,
@@ -92,6 +92,7 @@ impl Placement {
 }
 
 /// An obstacle that chases fish.
+#[derive(Debug)]
 pub(crate) struct Hunter {
     pub(crate) hunt: Hunt,
     pub(crate) heading: Vec3,
@@ -102,9 +103,10 @@ pub(crate) struct Hunter {
 pub(crate) struct Held;
 
 /// Moves the [`Placement`] of the entity that carries it.
+#[derive(Debug)]
 pub(crate) struct Playback {
-    pub(crate) frames: Vec<Pose>,
     pub(crate) sample_rate: f64,
     /// Frames played since the start of the loop.
     pub(crate) playhead: f64,
+    pub(crate) frames: Vec<Pose>,
 }

@@ -5,6 +5,7 @@
 
 mod cells;
 pub mod components;
+mod inspect;
 mod landmarks;
 mod paths;
 mod report;
@@ -13,8 +14,11 @@ mod systems;
 mod view;
 mod water;
 
-use common::app::{BuiltInScene, Control, Demo, Error, Export, ExportKind, Kernel, Stats};
+use common::app::{
+    BuiltInScene, Control, Demo, Error, Export, ExportKind, Inspector, Kernel, Stats,
+};
 use common::ecs::{IntoSystem, Resources, Schedule, ScheduleBuilder};
+use common::scene::SceneSource;
 use hecs::World;
 
 use components::{Hunter, Playback};
@@ -56,6 +60,7 @@ impl Demo for BoidsDemo {
     ];
     const EXPORT: Option<ExportKind> =
         Some(ExportKind::new("Write the paths of the scene's `tracks` at exit", &["csv"]));
+    const OPENS: Option<&'static str> = Some("a mesh to draw in place of the first school's fish");
 
     type Scene = scene::Scene;
 
@@ -80,6 +85,7 @@ impl Demo for BoidsDemo {
             .fixed(clips::advance_clips.while_component::<Playback>())
             .fixed(hunt::hunt.while_component::<Hunter>())
             .fixed(landmarks::collect_landmarks)
+            .frame(view::toggle_views)
             .frame(view::aim_camera);
         match kernel {
             Kernel::Reference => start
@@ -100,6 +106,14 @@ impl Demo for BoidsDemo {
         .frame(view::extract_fish)
         .frame(view::extract_landmarks)
         .frame(view::extract_sea)
+    }
+
+    fn open(path: &str, scene: SceneSource) -> SceneSource {
+        scene.imply("schools.0.mesh", format!("{path:?}"))
+    }
+
+    fn inspector() -> Inspector {
+        inspect::inspector()
     }
 
     fn stats(world: &World, resources: &Resources) -> Stats {

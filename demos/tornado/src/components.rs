@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use crate::points::PointRef;
 
 /// A stiff link between two points.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Bar {
     pub(crate) ends: [PointRef; 2],
     pub(crate) rest_length: f32,
@@ -14,15 +14,15 @@ pub(crate) struct Bar {
 }
 
 /// The group of points that holds a bar's first end. Bars are spawned region by region.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Region(pub(crate) u32);
 
 /// A bar's place in the order of creation.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct BarNumber(pub(crate) u32);
 
 /// How a bar or a particle is drawn.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Look {
     /// A bar's thickness or a particle's side, in metres.
     pub(crate) size: f32,
@@ -30,7 +30,7 @@ pub(crate) struct Look {
 }
 
 /// A speck in the funnel.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Particle {
     pub(crate) position: Vec3,
     pub(crate) previous: Vec3,
@@ -41,7 +41,7 @@ pub(crate) struct Particle {
 }
 
 /// A tornado's place in the scene's list, and what the player has done to its course.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Course {
     pub(crate) number: usize,
     /// How far it has been dragged from where its path would have it.
@@ -51,7 +51,7 @@ pub(crate) struct Course {
 }
 
 /// A tornado at one moment.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Vortex {
     /// The x and z that the axis sways round.
     pub(crate) centre: Vec2,

@@ -5,6 +5,7 @@
 
 mod blueprint;
 mod components;
+mod inspect;
 mod mesh_truss;
 mod points;
 mod report;
@@ -13,8 +14,9 @@ mod systems;
 mod view;
 mod wind;
 
-use common::app::{BuiltInScene, Control, Demo, Kernel, Stats};
+use common::app::{BuiltInScene, Control, Demo, Inspector, Kernel, Stats};
 use common::ecs::{Resources, Schedule, ScheduleBuilder};
+use common::scene::SceneSource;
 use hecs::World;
 
 use blueprint::Blueprint;
@@ -47,6 +49,7 @@ impl Demo for TornadoDemo {
     ];
     const CONTROLS: &'static [Control] =
         &[Control::Hold("steer the tornado"), Control::Key(view::STRAIN_KEY, "strain colours")];
+    const OPENS: Option<&'static str> = Some("a mesh to tear up, in place of the towers");
 
     type Scene = scene::Scene;
 
@@ -82,9 +85,19 @@ impl Demo for TornadoDemo {
                 .fixed(tuned::solve_bars),
         }
         .fixed(spawn::number_torn_points)
+        .frame(view::toggle_strain)
         .frame(view::follow_storm)
         .frame(view::extract_bars)
         .frame(view::extract_funnels)
+    }
+
+    fn open(path: &str, scene: SceneSource) -> SceneSource {
+        let mesh = format!("[Mesh(path: {path:?}, height: 22, bracing: 4)]");
+        scene.imply("structures", mesh).imply("towers.count", "0").imply("bars.iterations", "8")
+    }
+
+    fn inspector() -> Inspector {
+        inspect::inspector()
     }
 
     fn stats(world: &World, resources: &Resources) -> Stats {

@@ -9,7 +9,7 @@ use glam::{Vec3, Vec3A, Vec4};
 use crate::components::Bar;
 
 /// Where a point is stored.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct PointRef {
     pub(crate) group: u32,
     pub(crate) index: u32,
@@ -72,9 +72,13 @@ impl Points {
         &self.groups[point.group as usize]
     }
 
+    pub(crate) fn ends(&self, bar: &Bar) -> [Vec3; 2] {
+        bar.ends.map(|end| self.group(end).now[end.index as usize].truncate())
+    }
+
     /// How much too long a bar is, as a share of what would tear it. Negative when it is squeezed.
     pub(crate) fn strain(&self, bar: &Bar) -> f32 {
-        let [a, b] = bar.ends.map(|end| self.group(end).now[end.index as usize].truncate());
+        let [a, b] = self.ends(bar);
         (a.distance(b) - bar.rest_length) / bar.break_resistance.max(f32::EPSILON)
     }
 }

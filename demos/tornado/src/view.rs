@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use bytemuck::{Pod, Zeroable};
 use common::app::{Clock, Input};
 use common::canvas::{Canvas, Material, Mesh};
-use common::ecs::{EventReader, Grouped, Local, Query, Res, ResMut};
+use common::ecs::{EventReader, Local, Query, Res, ResMut};
 use glam::{Vec2, Vec3, Vec3A, Vec4};
 use rayon::prelude::*;
 
@@ -37,6 +37,7 @@ const CAMERA_AIM: f32 = 10.0;
 const FULL_SIZE_PARTICLES: usize = 1000;
 const DUST_PUFFS: usize = 96;
 const INSTANCES_PER_TASK: usize = 8192;
+const BARS_PER_BLOCK: usize = 128;
 
 /// The vertex shader builds the box between the two ends.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -65,6 +66,10 @@ fn drawn(vortex: &Vortex, course: &Course, clock: &Clock) -> Vec4 {
     centre.extend(vortex.sway_phase).extend(vortex.strength.min(1.0))
 }
 
+pub(crate) fn toggle_strain(mut inputs: EventReader<Input>, mut scene: ResMut<Scene>) {
+    inputs.read().for_each(|&input| scene.view.strain ^= input == Input::Key(STRAIN_KEY));
+}
+
 pub(crate) fn follow_storm(
     (scene, clock, grip): (Res<Scene>, Res<Clock>, Res<Grip>),
     mut storms: Query<(&Vortex, &Course)>,
@@ -88,49 +93,59 @@ pub(crate) fn follow_storm(
     }
 }
 
-/// Whole regions are culled, which costs a box for each and nothing for each bar.
+/// What `extract_bars` keeps, so that it need not allocate.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    /// By region, where each point is drawn.
+    drawn_at: Vec<Vec<Vec3A>>,
+    in_sight: Vec<bool>,
+    /// The first row of each block of bars that is drawn.
+    blocks: Vec<usize>,
+}
+
+/// Whole regions are culled, which costs a box for each. Their bars lie together, so a block of
+/// bars is drawn or left out as one.
 pub(crate) fn extract_bars(
     (scene, clock, points): (Res<Scene>, Res<Clock>, Res<Points>),
-    mut inputs: EventReader<Input>,
-    mut toggled: Local<bool>,
-    mut drawn_at: Local<Vec<Vec<Vec3A>>>,
-    mut bars: Grouped<Region, (&Bar, &Look)>,
+    mut scratch: Local<Scratch>,
+    mut bars: Query<(&Region, &Bar, &Look)>,
     mut canvas: ResMut<Canvas>,
 ) {
-    let show_strain = scene.view.strain ^ inputs.toggle(STRAIN_KEY, &mut toggled);
-    let sight = canvas.sight();
-    let layer = canvas.layer(&BARS, Mesh::cube);
-    layer.params[0].x = show_strain.into();
-    // Each point is blended once, and not for each of its dozen bars.
+    let (Scratch { drawn_at, in_sight, blocks }, sight) = (&mut *scratch, canvas.sight());
     drawn_at.resize_with(points.groups.len(), Vec::new);
-    drawn_at.par_iter_mut().zip(&points.groups).for_each(|(drawn_at, group)| {
+    let regions = drawn_at.par_iter_mut().zip(&points.groups).map(|(drawn_at, group)| {
+        // Each point is blended once, and not for each of its dozen bars.
         drawn_at.clear();
+        drawn_at.reserve_exact(group.now.capacity());
         drawn_at.extend(group.blended(clock.blend));
+        let grow = |(low, high): (Vec3A, Vec3A), &at: &Vec3A| (low.min(at), high.max(at));
+        let (low, high) = drawn_at.iter().fold((Vec3A::MAX, Vec3A::MIN), grow);
+        // A bar that leads out of the region may be stretched to twice its length.
+        let margin = 2.0 * group.longest_bar + 1.0;
+        sight.reaches((low - margin).into(), (high + margin).into())
     });
-    let drawn_at = &drawn_at[..];
-    let instance = |bar: &Bar, look: &Look| {
-        let [start, end] = bar.ends.map(|end| drawn_at[end.group as usize][end.index as usize]);
-        let shade = if show_strain { points.strain(bar) } else { look.grey };
-        BarInstance { start: start.extend(look.size), end: end.extend(shade) }
-    };
-    bars.with(|regions| {
-        let in_sight = regions.into_par_iter().filter(|region| {
-            let group = region.key().0 as usize;
-            let grow = |(low, high): (Vec3A, Vec3A), &at: &Vec3A| (low.min(at), high.max(at));
-            let (low, high) = drawn_at[group].iter().fold((Vec3A::MAX, Vec3A::MIN), grow);
-            // A bar that leads out of the region may be stretched to twice its length.
-            let margin = 2.0 * points.groups[group].longest_bar + 1.0;
-            sight.reaches((low - margin).into(), (high + margin).into())
-        });
-        let runs: Vec<_> =
-            in_sight.flat_map_iter(|mut region| region.runs().collect::<Vec<_>>()).collect();
-        let mut free = layer.add_instances(runs.iter().map(|(bars, _)| bars.len()).sum());
-        let tasks = runs
-            .into_iter()
-            .filter_map(|(bars, looks)| Some((free.split_off_mut(..bars.len())?, bars, looks)));
-        tasks.collect::<Vec<_>>().into_par_iter().for_each(|columns| {
-            let rows = columns.into_par_iter().with_min_len(INSTANCES_PER_TASK);
-            rows.for_each(|(slot, bar, look)| *slot = instance(bar, look));
+    regions.collect_into_vec(in_sight);
+
+    let (drawn_at, show_strain, layer) =
+        (&drawn_at[..], scene.view.strain, canvas.layer(&BARS, Mesh::cube));
+    layer.params[0].x = show_strain.into();
+    bars.columns(|(regions, bars, looks)| {
+        let block = |first: usize| first..bars.len().min(first + BARS_PER_BLOCK);
+        let is_seen =
+            |&first: &usize| regions[block(first)].iter().any(|region| in_sight[region.0 as usize]);
+        blocks.clear();
+        blocks.extend((0..bars.len()).step_by(BARS_PER_BLOCK).filter(is_seen));
+        let instances = layer.add_instances(blocks.iter().map(|&first| block(first).len()).sum());
+        let tasks = instances.par_chunks_mut(BARS_PER_BLOCK).zip(&*blocks);
+        tasks.with_min_len(INSTANCES_PER_TASK / BARS_PER_BLOCK).for_each(|(instances, &first)| {
+            for ((instance, bar), look) in
+                instances.iter_mut().zip(&bars[first..]).zip(&looks[first..])
+            {
+                let [start, end] =
+                    bar.ends.map(|end| drawn_at[end.group as usize][end.index as usize]);
+                let shade = if show_strain { points.strain(bar) } else { look.grey };
+                *instance = BarInstance { start: start.extend(look.size), end: end.extend(shade) };
+            }
         });
     });
 }

@@ -8,7 +8,7 @@ use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
 use crate::cutter::Section;
 
 /// A piece of the wall. Its entity also has the cutter's `Piece`, which is its shape. Chunks and joints refer to each other by number, their order of creation.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Chunk {
     pub(crate) number: usize,
     /// Which of the scene's solids it is part of.
@@ -23,7 +23,7 @@ pub(crate) struct Chunk {
 }
 
 /// The face that two chunks share.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Joint {
     pub(crate) number: usize,
     pub(crate) object: usize,
@@ -32,7 +32,7 @@ pub(crate) struct Joint {
     pub(crate) section: Section,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct JointState {
     pub(crate) broken: bool,
     /// What the first chunk exerts on the second, in newtons and in the rest frame.
@@ -55,6 +55,7 @@ pub(crate) struct JointBroke {
 }
 
 /// A projectile.
+#[derive(Debug)]
 pub(crate) struct Ball {
     pub(crate) body: RigidBodyHandle,
     pub(crate) radius: f32,
@@ -67,7 +68,7 @@ pub(crate) struct Ball {
 pub(crate) struct Collider(pub(crate) ColliderHandle);
 
 /// Where a chunk's or ball's centre of mass is, and how it is turned, in this step and the last.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Placement {
     pub(crate) now: (Vec3, Quat),
     pub(crate) before: (Vec3, Quat),

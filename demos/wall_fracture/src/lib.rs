@@ -8,6 +8,7 @@ mod components;
 pub mod cutter;
 mod export;
 mod graph;
+mod inspect;
 mod physics;
 mod report;
 pub mod scene;
@@ -17,7 +18,9 @@ mod subject;
 mod systems;
 mod view;
 
-use common::app::{BuiltInScene, Control, Demo, Error, Export, ExportKind, Kernel, Stats};
+use common::app::{
+    BuiltInScene, Control, Demo, Error, Export, ExportKind, Inspector, Kernel, Stats,
+};
 use common::ecs::{IntoSystem, Resources, Schedule, ScheduleBuilder};
 use common::scene::SceneSource;
 use hecs::World;
@@ -79,7 +82,7 @@ impl Demo for WallDemo {
     const EXPORT: Option<ExportKind> =
         Some(ExportKind::new("Write the chunks, as they lie at the start", &["glb", "obj"]));
     const OPENS: Option<&'static str> =
-        Some("An OBJ, glTF, GLB or STL mesh to cut, fitted to a height of 4 m");
+        Some("an OBJ, glTF, GLB or STL mesh to cut, fitted to a height of 4 m");
     const SLOW_TO_START: bool = true;
 
     type Scene = scene::Scene;
@@ -149,6 +152,10 @@ impl Demo for WallDemo {
         export::write(world, resources, to)
     }
 
+    fn inspector() -> Inspector {
+        inspect::inspector()
+    }
+
     fn stats(world: &World, resources: &Resources) -> Stats {
         report::stats(world, resources)
     }
@@ -169,6 +176,5 @@ fn with_resources(builder: ScheduleBuilder) -> ScheduleBuilder {
         .resource(weapons::Beams::default())
         .resource(weapons::Loosened::default())
         .resource(view::Dust::default())
-        .resource(view::Shown::default())
         .resource(export::Recording::default())
 }

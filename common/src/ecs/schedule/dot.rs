@@ -4,7 +4,6 @@ use std::fmt::{self, Display, Formatter};
 
 use super::phase::{Description, Phase};
 use super::{Schedule, Stage};
-use crate::ecs::access::short_name;
 
 pub(super) struct Dot<'a>(pub(super) &'a Schedule);
 
@@ -50,7 +49,7 @@ fn write_stop(
     after: &Phase,
 ) -> fmt::Result {
     let stop = format!("{stage}_stop_{number}");
-    let label = if before.ends_in_barrier { "barrier" } else { "wait for all" };
+    let label = before.stop_name();
     writeln!(f, "    {stop} [label=\"{label}\", shape=underline];")?;
     for last in loose_ends(before, |edge| edge.from) {
         writeln!(f, "    {stage}_{number}_{last} -> {stop} [style=dashed];")?;
@@ -72,8 +71,7 @@ fn node_lines(about: &Description) -> Vec<String> {
     let mut lines = vec![about.name.to_string()];
     lines.extend(about.alone.map(|reason| format!("({reason})")));
     for (verb, writes) in [("reads", false), ("writes", true)] {
-        let borrows = about.borrows.iter().filter(|borrow| borrow.writes == writes);
-        let names: Vec<String> = borrows.map(|borrow| short_name(borrow.type_name)).collect();
+        let names = about.borrowed(writes);
         if !names.is_empty() {
             lines.push(format!("{verb} {}", names.join(", ")));
         }

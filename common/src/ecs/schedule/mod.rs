@@ -2,6 +2,8 @@
 //! finds what each must wait for, and `phase` runs them.
 
 mod builder;
+#[cfg(feature = "window")]
+pub(super) mod chart;
 mod dot;
 mod graph;
 mod order;
@@ -10,11 +12,11 @@ mod task;
 mod timing;
 
 use std::fmt;
-use std::time::Instant;
 
 use hecs::World;
 
 use super::{Resources, RunError};
+use crate::time::Instant;
 pub use builder::ScheduleBuilder;
 use phase::Phase;
 use timing::Timing;
@@ -128,6 +130,11 @@ impl Schedule {
     pub fn start_trace(&mut self) {
         self.time_every_run();
         self.timing.trace_start.get_or_insert_with(Instant::now);
+    }
+
+    /// Records no more spans. Those that there are can still be taken.
+    pub fn stop_trace(&mut self) {
+        self.timing.trace_start = None;
     }
 
     /// The spans recorded since the last call, by start time. They pile up until taken.

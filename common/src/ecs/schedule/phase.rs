@@ -8,7 +8,6 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
 
 use hecs::World;
 use rayon::prelude::*;
@@ -18,9 +17,10 @@ use super::graph::{self, Edge};
 use super::order::{Entry, Item, Node};
 use super::task::{Steps, Task};
 use super::timing::{Sample, Span, Stopwatch, SystemTiming, Timing};
-use crate::ecs::access::Borrow;
+use crate::ecs::access::{Borrow, short_name};
 use crate::ecs::param::Sources;
 use crate::ecs::{Resources, RunError};
+use crate::time::Instant;
 
 /// What it costs to wake sleeping threads and wait for the last of them.
 const WAKE_NS: f64 = 20_000.0;
@@ -40,6 +40,14 @@ pub(super) struct Description {
     pub(super) is_gate: bool,
     /// Why it runs alone, if it does.
     pub(super) alone: Option<&'static str>,
+}
+
+impl Description {
+    /// The names of the types that it writes, or of those that it only reads.
+    pub(super) fn borrowed(&self, writes: bool) -> Vec<String> {
+        let borrows = self.borrows.iter().filter(|borrow| borrow.writes == writes);
+        borrows.map(|borrow| short_name(borrow.type_name)).collect()
+    }
 }
 
 /// What only the thread that runs a system touches.
@@ -114,6 +122,11 @@ impl Phase {
             untimed_runs: 0,
             untimed_runs_allowed: 0,
         }
+    }
+
+    /// What the point between it and the next phase is called.
+    pub(super) fn stop_name(&self) -> &'static str {
+        if self.ends_in_barrier { "barrier" } else { "wait for all" }
     }
 
     #[inline]

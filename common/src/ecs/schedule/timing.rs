@@ -1,9 +1,10 @@
 //! How long systems take: for reports, for traces, and for the executor's own decisions.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Stage;
+use crate::time::Instant;
 
 /// What one system costs.
 #[derive(Clone, Debug)]

@@ -1,11 +1,12 @@
 //! The scene file. Lengths are in metres; Y is up.
 
+mod fields;
 mod landmark;
 mod school;
 
 use std::path::PathBuf;
 
-use common::scene::{Invalid, each, in_range, vector_within};
+use common::scene::{Field, Invalid, Script, each, in_range, vector_within};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -43,6 +44,8 @@ pub struct Scene {
     pub tracks: Tracks,
     /// How the window starts.
     pub view: View,
+    /// What a player did, to be done again.
+    pub script: Script,
 }
 
 impl Default for Scene {
@@ -58,6 +61,7 @@ impl Default for Scene {
             margin: 15.0,
             tracks: Tracks::default(),
             view: View::default(),
+            script: Script::default(),
         }
     }
 }
@@ -147,6 +151,7 @@ impl Scene {
 
 impl common::scene::Scene for Scene {
     const VERSION: u32 = 1;
+    const FIELDS: &'static [Field] = fields::FIELDS;
 
     fn check(&self) -> Result<(), Invalid> {
         each("schools", &self.schools, School::check)?;
@@ -164,6 +169,10 @@ impl common::scene::Scene for Scene {
             false => Err(Invalid::new("", format!("there are {total} fish, counted from 0"))),
         })?;
         in_range("view.distance", self.view.distance.unwrap_or(1.0), 0.01..=MAX_LENGTH)
+    }
+
+    fn script(&mut self) -> Option<&mut Script> {
+        Some(&mut self.script)
     }
 
     fn files(&mut self) -> Vec<&mut PathBuf> {

@@ -2,9 +2,9 @@
 
 use std::f32::consts::PI;
 
-use common::app::{Clock, Input};
+use common::app::Clock;
 use common::canvas::{Canvas, Framing};
-use common::ecs::{EventReader, Local, Query, Res, ResMut};
+use common::ecs::{Local, Query, Res, ResMut};
 use glam::{Vec3, Vec3Swizzles};
 use hecs::Entity;
 
@@ -12,15 +12,12 @@ use crate::components::{Heading, Position, SchoolId};
 use crate::scene::Scene;
 use crate::water::Stage;
 
-pub(crate) const RIDE_KEY: char = 'c';
-
 /// The camera swings behind a turning fish in about this many seconds.
 const RIDE_LAG: f32 = 0.5;
 const RIDE_LENGTHS_BEHIND: f32 = 3.5;
 
 #[derive(Default)]
 pub(crate) struct Ride {
-    toggled: bool,
     fish: Option<Entity>,
     /// The way the camera looks, and the time of the frame that it is from.
     direction: Vec3,
@@ -29,7 +26,6 @@ pub(crate) struct Ride {
 
 pub(crate) fn aim_camera(
     (scene, stage, clock): (Res<Scene>, Res<Stage>, Res<Clock>),
-    mut inputs: EventReader<Input>,
     mut ride: Local<Ride>,
     mut fish: Query<(Entity, &Position, &Heading, &SchoolId)>,
     mut canvas: ResMut<Canvas>,
@@ -40,7 +36,7 @@ pub(crate) fn aim_camera(
         (stage.centre, distance, 0.0, 0.02);
     framing.floor = scene.floor.map_or(f32::NEG_INFINITY, |floor| floor + 1.0);
 
-    if !(scene.view.ride ^ inputs.toggle(RIDE_KEY, &mut ride.toggled)) {
+    if !scene.view.ride {
         ride.fish = None;
     } else if ride.fish.and_then(|ridden| fish.get(ridden)).is_none() {
         // The one nearest the middle, since it will have company.

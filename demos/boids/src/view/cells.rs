@@ -1,16 +1,14 @@
 //! Which cells can affect the picture, and the view that outlines them.
 
-use common::app::{Clock, Input};
+use common::app::Clock;
 use common::canvas::{Canvas, Material, Mesh};
-use common::ecs::{EventReader, Local, Res, ResMut};
+use common::ecs::{Res, ResMut};
 use glam::Vec4;
 use rayon::prelude::*;
 
 use crate::cells::Cells;
 use crate::components::SchoolId;
 use crate::scene::Scene;
-
-pub(crate) const CELLS_KEY: char = 'g';
 
 static CELLS: Material = Material::new("cells", shader!("cells"), &["place", "fill"]).translucent();
 
@@ -22,13 +20,10 @@ pub(crate) struct SeenCells(pub(super) Vec<Vec<bool>>);
 
 pub(crate) fn cull_cells<C: Cells>(
     (scene, clock, cells): (Res<Scene>, Res<Clock>, Res<C>),
-    mut inputs: EventReader<Input>,
-    mut toggled: Local<bool>,
     mut seen: ResMut<SeenCells>,
     mut canvas: ResMut<Canvas>,
 ) {
     let (sight, cells) = (canvas.sight(), &*cells);
-    let outlined = scene.view.cells ^ inputs.toggle(CELLS_KEY, &mut toggled);
     seen.0.resize_with(scene.schools.len(), Vec::new);
     for ((id, school), seen) in (0..).map(SchoolId).zip(&scene.schools).zip(&mut seen.0) {
         let (slots, size) = cells.layout(id);
@@ -40,7 +35,7 @@ pub(crate) fn cull_cells<C: Cells>(
         };
         (0..slots).into_par_iter().with_min_len(CELLS_PER_TASK).map(is_seen).collect_into_vec(seen);
 
-        if outlined {
+        if scene.view.cells {
             let shown = (0..slots).filter(|&slot| seen[slot]);
             let boxes = canvas.layer(&CELLS, Mesh::cube).add_instances(shown.clone().count());
             for (instance, (corner, count)) in

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use common::app::Clock;
 use common::canvas::{Canvas, Material};
-use common::ecs::{Grouped, Local, Res, ResMut};
+use common::ecs::{Local, Query, Res, ResMut};
 use glam::{Vec3, Vec3A};
 use rayon::prelude::*;
 
@@ -30,7 +30,6 @@ struct Instance {
 }
 
 /// One task's instances, by level of detail.
-#[derive(Default)]
 pub(crate) struct Sorted([Vec<Instance>; 3]);
 
 type Run<'a> = (&'a [Position], &'a [Heading], &'a [FishNumber], &'a [CellSlot]);
@@ -44,22 +43,26 @@ pub(super) fn rewind(school: &School, clock: &Clock) -> f32 {
 pub(crate) fn extract_fish(
     (scene, clock, seen): (Res<Scene>, Res<Clock>, Res<SeenCells>),
     mut looks: ResMut<Looks>,
-    mut fish: Grouped<SchoolId, (&Position, &Heading, &FishNumber, &CellSlot)>,
+    mut fish: Query<(&SchoolId, &Position, &Heading, &FishNumber, &CellSlot)>,
     mut tasks: Local<Vec<Sorted>>,
     mut canvas: ResMut<Canvas>,
 ) {
     let eye = canvas.sight().eye().into();
-    fish.with(|schools| {
-        for mut fish in schools {
-            let (index, parts) = (fish.key().0 as usize, fish.parts(FISH_PER_TASK));
+    looks.begin_frame();
+    fish.columns(|(schools, positions, headings, numbers, slots)| {
+        let mut start = 0;
+        while let Some(&id) = schools.get(start) {
+            let (index, end) = (id.0 as usize, start + run_length(&schools[start..]));
             let (school, seen) = (&scene.schools[index], &seen.0[index]);
-            let (rewind, count) = (rewind(school, &clock), parts.len());
+            let (rewind, count) = (rewind(school, &clock), (end - start).div_ceil(FISH_PER_TASK));
             let most = count.max(tasks.len());
-            tasks.resize_with(most, Sorted::default);
+            tasks.resize_with(most, Sorted::new);
             let tasks = &mut tasks[..count];
-            tasks.par_iter_mut().zip(parts).for_each(|(sorted, runs)| {
-                sorted.0.iter_mut().for_each(Vec::clear);
-                runs.into_iter().for_each(|run| sorted.add(run, seen, eye, school.length, rewind));
+            tasks.par_iter_mut().enumerate().for_each(|(task, sorted)| {
+                let first = start + task * FISH_PER_TASK;
+                let slots = &slots[first..end.min(first + FISH_PER_TASK)];
+                let run = (&positions[first..], &headings[first..], &numbers[first..], slots);
+                sorted.fill(run, seen, eye, school.length, rewind);
             });
 
             let (number, look) = looks.of(index, school);
@@ -67,20 +70,47 @@ pub(crate) fn extract_fish(
                 let layer =
                     canvas.numbered_layer(material, 3 * number + detail, || look.mesh(detail));
                 layer.params[0] = look.colour.extend(look.length);
-                let lists = || tasks.iter().map(|sorted| &sorted.0[detail]);
-                let mut rest = layer.add_instances(lists().map(Vec::len).sum());
-                let copies: Vec<_> =
-                    lists().map(|list| (rest.split_off_mut(..list.len()), list)).collect();
-                copies.into_par_iter().for_each(|(to, list)| {
-                    to.expect("there is room for all").copy_from_slice(list)
-                });
+                gather(tasks, detail, layer.add_instances(total(tasks, detail)));
             }
+            start = end;
         }
     });
 }
 
+/// How many at the front are of the first one's school.
+fn run_length(schools: &[SchoolId]) -> usize {
+    const BLOCK: usize = 64;
+    // With no early exit, the test of a whole block becomes vector instructions.
+    let is_whole =
+        |block: &&[SchoolId]| block.iter().fold(true, |all, id| all & (*id == schools[0]));
+    let whole = BLOCK * schools.chunks_exact(BLOCK).take_while(is_whole).count();
+    whole + schools[whole..].iter().take_while(|id| **id == schools[0]).count()
+}
+
+fn total(tasks: &[Sorted], detail: usize) -> usize {
+    tasks.iter().map(|sorted| sorted.0[detail].len()).sum()
+}
+
+/// Copies the tasks' lists, one after another, in parallel.
+fn gather(tasks: &[Sorted], detail: usize, to: &mut [Instance]) {
+    match tasks {
+        _ if to.is_empty() => {}
+        [only] => to.copy_from_slice(&only.0[detail]),
+        _ => {
+            let (early, late) = tasks.split_at(tasks.len() / 2);
+            let (front, back) = to.split_at_mut(total(early, detail));
+            rayon::join(|| gather(early, detail, front), || gather(late, detail, back));
+        }
+    }
+}
+
 impl Sorted {
-    fn add(
+    /// With room for a whole task in each list, none ever grows.
+    fn new() -> Self {
+        Self([(); 3].map(|()| Vec::with_capacity(FISH_PER_TASK)))
+    }
+
+    fn fill(
         &mut self,
         (positions, headings, numbers, slots): Run,
         seen: &[bool],
@@ -90,6 +120,7 @@ impl Sorted {
     ) {
         const BLOCK: usize = 256;
         let [near, far] = PLAINER_BEYOND.map(|lengths| (lengths * length).powi(2));
+        self.0.iter_mut().for_each(Vec::clear);
         let mut rows = [0_u8; BLOCK];
         for (start, slots) in (0..).step_by(BLOCK).zip(slots.chunks(BLOCK)) {
             // Seen and unseen fish are mixed at random, so they are told apart with no branch.

@@ -36,6 +36,8 @@ pub(super) struct Look {
     pub(super) length: f32,
     file: Option<PathBuf>,
     meshes: Option<Arc<[Mesh; 2]>>,
+    /// By a school, in this frame.
+    is_in_use: bool,
 }
 
 impl Look {
@@ -51,18 +53,33 @@ impl Look {
 }
 
 impl Looks {
+    pub(super) fn begin_frame(&mut self) {
+        self.known.iter_mut().for_each(|look| look.is_in_use = false);
+    }
+
     /// The look of the school at `index`, and a number that is that look's alone.
     pub(super) fn of(&mut self, index: usize, school: &School) -> (usize, &Look) {
         let (colour, length) =
             (school.colour.unwrap_or(COLOURS[index % COLOURS.len()]), school.length);
+        let has_the_mesh = |look: &Look| look.file == school.mesh;
         let is_it =
-            |look: &Look| (look.colour, look.length, &look.file) == (colour, length, &school.mesh);
-        let number = self.known.iter().position(is_it).unwrap_or_else(|| {
+            |look: &Look| (look.colour, look.length) == (colour, length) && has_the_mesh(look);
+        // Dragging a colour in the panel would otherwise leave a set of layers for each frame.
+        let spare = || self.known.iter().position(|look| !look.is_in_use && has_the_mesh(look));
+        let number = self.known.iter().position(is_it).or_else(spare).unwrap_or_else(|| {
             let meshes = school.mesh.as_ref().and_then(|file| self.meshes.get(file)).cloned();
-            self.known.push(Look { colour, length, file: school.mesh.clone(), meshes });
+            self.known.push(Look {
+                colour,
+                length,
+                file: school.mesh.clone(),
+                meshes,
+                is_in_use: true,
+            });
             self.known.len() - 1
         });
-        (number, &self.known[number])
+        let look = &mut self.known[number];
+        (look.colour, look.length, look.is_in_use) = (colour, length, true);
+        (number, look)
     }
 }
 

@@ -1,5 +1,10 @@
 //! What is drawn, and from where.
 
+use common::app::Input;
+use common::ecs::{EventReader, ResMut};
+
+use crate::scene::Scene;
+
 /// A shader of this demo, after the functions that they share.
 macro_rules! shader {
     ($name:literal) => {
@@ -18,9 +23,19 @@ mod looks;
 mod sea;
 mod shapes;
 
-pub(crate) use camera::{RIDE_KEY, aim_camera};
-pub(crate) use cells::{CELLS_KEY, SeenCells, cull_cells};
+pub(crate) use camera::aim_camera;
+pub(crate) use cells::{SeenCells, cull_cells};
 pub(crate) use fish::extract_fish;
 pub(crate) use landmarks::extract_landmarks;
 pub(crate) use looks::{Looks, load_meshes};
 pub(crate) use sea::extract_sea;
+
+pub(crate) const RIDE_KEY: char = 'c';
+pub(crate) const CELLS_KEY: char = 'g';
+
+pub(crate) fn toggle_views(mut inputs: EventReader<Input>, mut scene: ResMut<Scene>) {
+    for &input in inputs.read() {
+        scene.view.ride ^= input == Input::Key(RIDE_KEY);
+        scene.view.cells ^= input == Input::Key(CELLS_KEY);
+    }
+}

@@ -1,5 +1,6 @@
 //! The scene file. Units are metres, kilograms, seconds and pascals; Y is up.
 
+mod fields;
 mod material;
 mod script;
 mod shape;
@@ -7,7 +8,7 @@ mod sites;
 
 use std::path::PathBuf;
 
-use common::scene::{Invalid, each, in_range};
+use common::scene::{Field, Invalid, Script, each, in_range};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
@@ -59,6 +60,8 @@ pub struct Scene {
     pub view: View,
     /// What `--export` writes.
     pub export: ExportOptions,
+    /// What a player did, to be done again.
+    pub script: Script,
 }
 
 impl Default for Scene {
@@ -80,6 +83,7 @@ impl Default for Scene {
             drags,
             view,
             export,
+            script: Script::default(),
         }
     }
 }
@@ -193,6 +197,7 @@ fn check_place(path: &str, place: DVec3) -> Result<(), Invalid> {
 
 impl common::scene::Scene for Scene {
     const VERSION: u32 = 1;
+    const FIELDS: &'static [Field] = fields::FIELDS;
 
     fn check(&self) -> Result<(), Invalid> {
         if self.objects.len() > MAX_OBJECTS {
@@ -209,6 +214,10 @@ impl common::scene::Scene for Scene {
         each("drags", &self.drags, Drag::check)?;
         in_range("export.every", self.export.every, 1..=u32::MAX)?;
         in_range("export.uv_size", self.export.uv_size.unwrap_or(1.0), 0.000_001..=1_000_000.0)
+    }
+
+    fn script(&mut self) -> Option<&mut Script> {
+        Some(&mut self.script)
     }
 
     fn files(&mut self) -> Vec<&mut PathBuf> {

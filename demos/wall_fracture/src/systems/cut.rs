@@ -1,10 +1,11 @@
 //! From sites to chunk and joint entities.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use common::app::Progress;
 use common::ecs::{Commands, Res, ResMut};
 use common::scene::Invalid;
+use common::time::Instant;
 
 use crate::components::{Chunk, Collider, Joint, JointState, Placement};
 use crate::cutter::{Bond, Fracture, Piece, cut_with_progress};

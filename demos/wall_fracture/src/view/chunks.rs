@@ -9,7 +9,7 @@ use common::mesh_file::{Map, Texture};
 use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
-use super::views::{Shown, heat};
+use super::views::heat;
 use crate::components::{Chunk, JointState, Placement};
 use crate::cutter::{Finish, Piece, Solid, Vertex};
 use crate::graph::{Islands, JointGraph};
@@ -36,7 +36,7 @@ pub(crate) struct Drawn {
 
 pub(crate) fn extract_chunks(
     (scene, subject, clock): (Res<Scene>, Res<Subject>, Res<Clock>),
-    (shown, graph, islands): (Res<Shown>, Res<JointGraph>, Res<Islands>),
+    (graph, islands): (Res<JointGraph>, Res<Islands>),
     mut solids: Local<Vec<Drawn>>,
     (mut shapes, mut states): (Query<(&Chunk, &Piece)>, Query<&JointState>),
     mut chunks: Query<(&Chunk, &Placement)>,
@@ -50,7 +50,7 @@ pub(crate) fn extract_chunks(
             meshes: meshes_by_texture(own, solid),
         }));
     }
-    let (view, mut layers) = (shown.view(&scene), 0..);
+    let (view, mut layers) = (scene.view, 0..);
     for ((drawn, object), solid) in solids.iter_mut().zip(scene.all_objects()).zip(&subject.solids)
     {
         let [low, high] = solid.bounds().map(|corner| corner.as_vec3());

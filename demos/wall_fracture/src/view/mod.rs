@@ -22,7 +22,7 @@ mod views;
 
 pub(crate) use chunks::extract_chunks;
 pub(crate) use dust::{Dust, extract_dust, raise_dust};
-pub(crate) use views::{ISLAND_KEY, Shown, VIEW_KEY, choose_view, extract_joints};
+pub(crate) use views::{ISLAND_KEY, VIEW_KEY, choose_view, extract_joints};
 
 static YARD: Material = Material::new("yard", shader!("yard"), &[]).shadowless();
 static BALLS: Material = Material::new("balls", shader!("balls"), &["place"]);

@@ -30,46 +30,34 @@ static STRESS_LEGEND: Legend = Legend::new(
     &["0.1%", "1%", "10%", "100%"],
 );
 
-/// The player's choice, once there is one.
-#[derive(Default)]
-pub(crate) struct Shown(Option<View>);
-
-impl Shown {
-    pub(super) fn view(&self, scene: &Scene) -> View {
-        self.0.unwrap_or(scene.view)
-    }
-}
-
 pub(super) fn heat(utilisation: f32) -> Vec3 {
     STRESS_LEGEND.colour(1.0 + utilisation.log10() / DECADES)
 }
 
 pub(crate) fn choose_view(
-    scene: Res<Scene>,
+    mut scene: ResMut<Scene>,
     mut inputs: EventReader<Input>,
-    mut shown: ResMut<Shown>,
     mut canvas: ResMut<Canvas>,
 ) {
     for &input in inputs.read() {
-        shown.0 = Some(match (input, shown.view(&scene)) {
+        scene.view = match (input, scene.view) {
             (Input::Key(VIEW_KEY), view) => IN_TURN[(view as usize + 1) % IN_TURN.len()],
             (Input::Key(ISLAND_KEY), View::Islands) => View::Material,
             (Input::Key(ISLAND_KEY), _) => View::Islands,
             (_, view) => view,
-        });
+        };
     }
-    canvas.legend =
-        matches!(shown.view(&scene), View::Stress | View::Joints).then_some(&STRESS_LEGEND);
+    canvas.legend = matches!(scene.view, View::Stress | View::Joints).then_some(&STRESS_LEGEND);
 }
 
 /// A bar from centre to centre, thicker for a larger face.
 pub(crate) fn extract_joints(
-    (scene, shown, clock, graph): (Res<Scene>, Res<Shown>, Res<Clock>, Res<JointGraph>),
+    (scene, clock, graph): (Res<Scene>, Res<Clock>, Res<JointGraph>),
     mut joints: Query<(&Joint, &JointState)>,
     mut chunks: Query<(&Chunk, &Placement)>,
     mut canvas: ResMut<Canvas>,
 ) {
-    if shown.view(&scene) != View::Joints {
+    if scene.view != View::Joints {
         return;
     }
     let layer = canvas.layer(&JOINTS, Mesh::cube);

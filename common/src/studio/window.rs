@@ -6,16 +6,18 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use macroquad::miniquad::conf::{Conf, LinuxBackend, Platform};
+use macroquad::miniquad::conf::{Conf, LinuxBackend, Platform, WebGLVersion};
 
 use super::loading::Loading;
 use super::player;
+use crate::app::job::Job;
 use crate::app::progress::PATIENCE;
-use crate::app::run::Job;
+use crate::app::run::conclude;
+use crate::app::setup::Setup;
 use crate::app::{Demo, Error};
 use crate::ecs::error::panic_message;
 
-pub(crate) fn run<D: Demo>(job: Job<D>) -> Result<(), Error> {
+pub(crate) fn run<D: Demo>(job: Job, setup: Setup<D>) -> Result<(), Error> {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     let linux_backend = match (is_set("DISPLAY"), is_set("WAYLAND_DISPLAY")) {
         (false, false) if cfg!(target_os = "linux") => {
@@ -26,16 +28,27 @@ pub(crate) fn run<D: Demo>(job: Job<D>) -> Result<(), Error> {
     };
     let config = Conf {
         window_title: D::NAME.to_owned(),
-        window_width: 1280,
-        window_height: 720,
+        window_width: job.flags.size[0].into(),
+        window_height: job.flags.size[1].into(),
+        window_resizable: job.flags.record.is_none(),
         high_dpi: true,
-        sample_count: 4,
-        platform: Platform { linux_backend, ..Platform::default() },
+        platform: Platform {
+            linux_backend,
+            webgl_version: WebGLVersion::WebGL2,
+            ..Platform::default()
+        },
         ..Conf::default()
     };
     // Most faults show at once, and are then told with no window flashing by.
-    let loading = Loading::begin(&job)?;
-    let ready = loading.wait(&job, PATIENCE)?;
+    let loading = Loading::begin(&job, &setup, rayon::current_num_threads())?;
+    let ready = loading.wait(&job, &setup, PATIENCE)?;
+    let play = player::play(job, setup, loading, ready);
+    // A page's loop runs after this has returned.
+    if cfg!(target_arch = "wasm32") {
+        panic::set_hook(Box::new(|info| _ = conclude(Err(Error::new(info.to_string())))));
+        macroquad::Window::from_config(config, async { _ = conclude(play.await) });
+        return Ok(());
+    }
 
     // miniquad panics when it cannot reach the display or get a GL context. Until the window is
     // open, a panic is therefore an ordinary failure, and is caught and not printed.
@@ -54,8 +67,11 @@ pub(crate) fn run<D: Demo>(job: Job<D>) -> Result<(), Error> {
         let (opened, outcome) = (Arc::clone(&opened), Rc::clone(&outcome));
         async move {
             opened.store(true, Ordering::Relaxed);
-            // Files are written in here, since on macOS the event loop never returns.
-            let result = player::play(job, loading, ready).await;
+            let result = play.await;
+            // There, the event loop never returns.
+            if cfg!(target_os = "macos") {
+                std::process::exit(conclude(result).into());
+            }
             outcome.replace(Some(result));
         }
     };

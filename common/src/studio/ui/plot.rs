@@ -49,16 +49,19 @@ impl Plot {
             .map(move |(time, value)| [(time - start) / SPAN, value / top].map(|n| n as f32))
     }
 
-    /// The first of 1, 2, 5, 10, 20 and so on that no value passes.
     fn top(&self) -> f64 {
-        let highest = self.samples.iter().map(|sample| sample.1).fold(1.0, f64::max);
-        let decade = 10.0_f64.powf(highest.log10().floor());
-        [1.0, 2.0, 5.0]
-            .map(|n| n * decade)
-            .into_iter()
-            .find(|&top| top >= highest)
-            .unwrap_or(10.0 * decade)
+        round_top(self.samples.iter().map(|sample| sample.1).fold(1.0, f64::max))
     }
+}
+
+/// The first of 1, 2 and 5 times a power of ten that `highest` does not pass.
+pub(super) fn round_top(highest: f64) -> f64 {
+    let decade = 10.0_f64.powf(highest.log10().floor());
+    [1.0, 2.0, 5.0]
+        .map(|n| n * decade)
+        .into_iter()
+        .find(|&top| top >= highest)
+        .unwrap_or(10.0 * decade)
 }
 
 #[cfg(test)]

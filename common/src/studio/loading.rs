@@ -3,7 +3,8 @@
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
 
-use crate::app::run::Job;
+use crate::app::job::Job;
+use crate::app::setup::Setup;
 use crate::app::{Demo, Error, Progress, Simulation};
 
 pub(super) struct Loading<D: Demo> {
@@ -12,16 +13,13 @@ pub(super) struct Loading<D: Demo> {
 }
 
 impl<D: Demo> Loading<D> {
-    pub(super) fn begin(job: &Job<D>) -> Result<Self, Error> {
-        let simulation = job.assemble()?;
+    pub(super) fn begin(job: &Job, setup: &Setup<D>, threads: usize) -> Result<Self, Error> {
+        let simulation = job.assemble(setup)?;
         let (progress, (sender, started)) = (simulation.resource::<Progress>().clone(), channel());
         let start = move || _ = sender.send(simulation.start());
-        if D::SLOW_TO_START {
+        if D::SLOW_TO_START && cfg!(not(target_arch = "wasm32")) {
             // The window's thread is one of the usual pool, so this takes a pool of its own.
-            let pool =
-                rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build();
-            pool.map_err(|error| Error::new(format!("cannot start the threads: {error}")))?
-                .spawn(start);
+            rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.spawn(start);
         } else {
             start();
         }
@@ -31,11 +29,13 @@ impl<D: Demo> Loading<D> {
     /// The simulation, if it is ready within `patience`.
     pub(super) fn wait(
         &self,
-        job: &Job<D>,
+        job: &Job,
+        setup: &Setup<D>,
         patience: Duration,
     ) -> Result<Option<Simulation<D>>, Error> {
-        match self.started.recv_timeout(patience) {
-            Ok(started) => job.announce(started).map(Some),
+        // A page cannot wait, and there it is always ready.
+        match self.started.try_recv().or_else(|_| self.started.recv_timeout(patience)) {
+            Ok(started) => job.announce(setup, started).map(Some),
             Err(RecvTimeoutError::Timeout) => Ok(None),
             Err(RecvTimeoutError::Disconnected) => Err(Error::new("the scene could not be built")),
         }

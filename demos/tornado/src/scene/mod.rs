@@ -1,10 +1,15 @@
 //! The scene file. Lengths are in metres; Y is up.
 
+mod fields;
+mod structure;
+
 use std::path::PathBuf;
 
-use common::scene::{Invalid, each, in_range, vector_within};
+use common::scene::{Field, Invalid, Script, each, in_range, vector_within};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+
+pub use structure::Structure;
 
 /// The largest coordinate or length. Further out, an `f32` is too coarse for one step's gravity.
 pub(crate) const MAX_LENGTH: f32 = 100_000.0;
@@ -36,6 +41,8 @@ pub struct Scene {
     pub structures: Vec<Structure>,
     /// How the window starts. It does not affect the simulation.
     pub view: View,
+    /// What a player did, to be done again.
+    pub script: Script,
 }
 
 impl Default for Scene {
@@ -53,6 +60,7 @@ impl Default for Scene {
             funnel,
             structures,
             view,
+            script: Script::default(),
         }
     }
 }
@@ -223,59 +231,9 @@ impl Default for Funnel {
     }
 }
 
-/// A building with exactly the bars that it lists.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub enum Structure {
-    /// Points and bars, given one by one.
-    #[non_exhaustive]
-    Truss {
-        /// Positions in the scene.
-        #[serde(default)]
-        points: Vec<Vec3>,
-        /// The indices of the points that never move.
-        #[serde(default)]
-        anchors: Vec<u32>,
-        /// Pairs of indices of points.
-        #[serde(default)]
-        bars: Vec<(u32, u32)>,
-        /// A factor on its bars' break resistance.
-        #[serde(default = "one")]
-        strength: f32,
-    },
-    /// The edges and lines of a mesh, anchored where it meets the ground.
-    #[non_exhaustive]
-    Mesh {
-        /// An OBJ, glTF, GLB or STL file, or the name of a built-in mesh.
-        path: PathBuf,
-        /// Where its origin goes.
-        #[serde(default)]
-        position: Vec3,
-        /// A factor on its size.
-        #[serde(default = "one")]
-        scale: f32,
-        /// If given, it is first fitted to this height, with the middle of its base at its origin.
-        #[serde(default)]
-        height: Option<f32>,
-        /// Whether the file has Z up, as STL and CAD files often do.
-        #[serde(default)]
-        z_up: bool,
-        /// How many braces each point gets through the inside, so that a hollow shell can stand.
-        #[serde(default)]
-        bracing: u32,
-        /// A factor on its bars' break resistance.
-        #[serde(default = "one")]
-        strength: f32,
-    },
-}
-
-fn one() -> f32 {
-    1.0
-}
-
 impl common::scene::Scene for Scene {
     const VERSION: u32 = 1;
+    const FIELDS: &'static [Field] = fields::FIELDS;
 
     fn check(&self) -> Result<(), Invalid> {
         let Self { towers, debris, bars, tornado, funnel, .. } = self;
@@ -327,6 +285,10 @@ impl common::scene::Scene for Scene {
         each("structures", &self.structures, Structure::check)
     }
 
+    fn script(&mut self) -> Option<&mut Script> {
+        Some(&mut self.script)
+    }
+
     fn files(&mut self) -> Vec<&mut PathBuf> {
         let paths = self.structures.iter_mut().filter_map(|structure| match structure {
             Structure::Mesh { path, .. } => Some(path),
@@ -340,39 +302,4 @@ impl common::scene::Scene for Scene {
 fn in_order(parent: &str, low: (&str, f32), high: (&str, f32)) -> Result<(), Invalid> {
     let cause = || format!("{} is {}, which is more than {}, {}", low.0, low.1, high.0, high.1);
     if low.1 <= high.1 { Ok(()) } else { Err(Invalid::new(parent, cause())) }
-}
-
-impl Structure {
-    fn check(&self) -> Result<(), Invalid> {
-        let (Self::Truss { strength, .. } | Self::Mesh { strength, .. }) = self;
-        in_range("strength", *strength, 0.0..=1e12)?;
-        match self {
-            Self::Truss { points, anchors, bars, .. } => Self::check_truss(points, anchors, bars),
-            &Self::Mesh { position, scale, height, bracing, .. } => {
-                vector_within("position", position, MAX_LENGTH)?;
-                in_range("scale", scale, 0.000_001..=1_000_000.0)?;
-                height.map_or(Ok(()), |height| in_range("height", height, 0.001..=MAX_LENGTH))?;
-                in_range("bracing", bracing, 0..=32)
-            }
-        }
-    }
-
-    fn check_truss(points: &[Vec3], anchors: &[u32], bars: &[(u32, u32)]) -> Result<(), Invalid> {
-        let exists = |&index: &u32| match points.get(index as usize) {
-            Some(_) => Ok(()),
-            None => Err(Invalid::new(
-                "",
-                format!(
-                    "there is no point {index}: the truss has {}, counted from 0",
-                    points.len()
-                ),
-            )),
-        };
-        each("points", points, |&point| vector_within("", point, MAX_LENGTH))?;
-        each("anchors", anchors, exists)?;
-        each("bars", bars, |&(a, b)| match a == b {
-            true => Err(Invalid::new("", format!("this bar joins point {a} to itself"))),
-            false => each("", &[a, b], exists),
-        })
-    }
 }

@@ -1,0 +1,162 @@
+//! The files that a run was asked for: checked before it, and written after it.
+
+use std::path::{Path, PathBuf};
+
+use super::cli::Flags;
+use super::export::extension;
+use super::output::{self, Output};
+use super::report::{Frames, Report};
+use super::run::say;
+use super::setup::Setup;
+use super::{Demo, Error, Export, Progress, Simulation, trace};
+use crate::canvas::camera::Viewpoint;
+use crate::ecs::Span;
+use crate::simd::SimdLevel;
+
+/// Browsers play a GIF whose frames are shorter than this allows at a tenth of a second each.
+const FASTEST_GIF: u16 = 50;
+
+/// All that the command line asked for, checked.
+pub(crate) struct Job {
+    pub(crate) flags: Flags,
+    simd: SimdLevel,
+    /// Each with its flag.
+    outputs: Vec<(&'static str, Output)>,
+    export: Option<Export>,
+}
+
+/// What a window knows of a run that the simulation does not.
+#[derive(Default)]
+pub(crate) struct Seen {
+    pub(crate) frames: Option<Frames>,
+    pub(crate) camera: Option<Viewpoint>,
+    /// The part of the trace that it has already taken.
+    pub(crate) spans: Vec<Span>,
+}
+
+/// Frame `number` of a recording in `folder`.
+pub(crate) fn frame_path(folder: &Path, number: u64) -> PathBuf {
+    folder.join(format!("{number:05}.png"))
+}
+
+impl Job {
+    /// Finds out now, and not after a long run, that an output cannot be written.
+    pub(super) fn new<D: Demo>(
+        flags: Flags,
+        setup: &Setup<D>,
+        simd: SimdLevel,
+    ) -> Result<Self, Error> {
+        let gif = flags.record.clone().filter(|path| extension(path) == "gif");
+        if gif.is_some() && flags.fps > FASTEST_GIF {
+            let cause =
+                format!("a GIF holds at most {FASTEST_GIF} frames a second; record to a folder");
+            return Err(Error::new(format!("--fps {}: {cause}", flags.fps)));
+        }
+        let (mut taken, mut outputs) = (setup.inputs(), Vec::new());
+        for (flag, path) in [
+            ("--report", &flags.report),
+            ("--dump", &flags.dump),
+            ("--trace", &flags.trace),
+            ("--screenshot", &flags.screenshot),
+            ("--save-replay", &flags.save_replay),
+            ("--record", &gif),
+            ("--export", &flags.export),
+        ] {
+            let Some(path) = path else { continue };
+            let output = Output::new(path)?;
+            if let Some((other, _)) = taken.iter().find(|(_, other)| output.replaces(other)) {
+                return Err(Error::new(format!("{flag} and {other} both name {}", path.display())));
+            }
+            taken.push((flag, path.clone()));
+            outputs.push((flag, output));
+        }
+        flags.record.iter().filter(|_| gif.is_none()).try_for_each(|path| prepare_folder(path))?;
+        let mut job = Self { flags, simd, outputs, export: None };
+        let taken = taken.into_iter().map(|(_, path)| path).collect();
+        let export = job.output("--export").cloned().zip(job.flags.export.clone());
+        job.export = export.map(|(output, path)| Export::new(output, path, taken));
+        Ok(job)
+    }
+
+    pub(crate) fn output(&self, flag: &str) -> Option<&Output> {
+        self.outputs.iter().find(|output| output.0 == flag).map(|output| &output.1)
+    }
+
+    /// The flag whose output will replace the file at `path`.
+    pub(crate) fn replacer_of(&self, path: &Path) -> Option<&'static str> {
+        self.outputs.iter().find(|output| output.1.replaces(path)).map(|output| output.0)
+    }
+
+    /// A new simulation, yet to be started.
+    pub(crate) fn assemble<D: Demo>(&self, setup: &Setup<D>) -> Result<Simulation<D>, Error> {
+        let (scene, export) = (setup.scene.clone(), self.export.clone());
+        let mut simulation = Simulation::assemble(scene, setup.kernel, self.simd, export)?;
+        if self.flags.trace.is_some() {
+            simulation.schedule.start_trace();
+        }
+        Ok(simulation)
+    }
+
+    /// Prints the notes of a start that went well, or finds the line at fault in one that did not.
+    pub(crate) fn announce<D: Demo>(
+        &self,
+        setup: &Setup<D>,
+        started: Result<Simulation<D>, Error>,
+    ) -> Result<Simulation<D>, Error> {
+        let simulation = started.map_err(|error| setup.blame(error))?;
+        let mut inputs = setup.inputs().into_iter().map(|input| input.1).chain(simulation.inputs());
+        if let Some(input) = inputs.find(|input| self.replacer_of(input).is_some()) {
+            return Err(Error::new(format!(
+                "an output would replace {}, which the scene reads",
+                input.display()
+            )));
+        }
+        simulation.resource::<Progress>().notes().into_iter().for_each(say);
+        Ok(simulation)
+    }
+
+    /// Writes each file that was asked for, even if another cannot be written.
+    pub(crate) fn finish<D: Demo>(
+        &self,
+        setup: &Setup<D>,
+        simulation: &mut Simulation<D>,
+        Seen { frames, camera, mut spans }: Seen,
+    ) -> Result<(), Error> {
+        let trace = self.output("--trace").map(|output| {
+            spans.append(&mut simulation.schedule.take_trace());
+            output.write(|out| trace::write(out, D::NAME, &spans))
+        });
+        let dump =
+            self.output("--dump").map(|output| output.write(|out| simulation.write_dump(out)));
+        let replay = self.output("--save-replay").zip(self.flags.save_replay.as_ref()).map(
+            |(output, path)| {
+                let text = setup.replay(simulation, camera, path)?;
+                output.write(|out| out.write_all(text.as_bytes()))
+            },
+        );
+        let report = self.output("--report").map(|output| {
+            let report = Report::new(simulation, frames)?;
+            output.write(|out| {
+                serde_json::to_writer_pretty(&mut *out, &report)?;
+                writeln!(out)
+            })
+        });
+        [report, dump, trace, replay, simulation.export()].into_iter().flatten().collect()
+    }
+}
+
+/// An earlier recording is not written over, since its later frames would be left among the new.
+fn prepare_folder(folder: &Path) -> Result<(), Error> {
+    let refuse = |cause| Err(Error::new(format!("--record {}: {cause}", folder.display())));
+    let first = frame_path(folder, 0);
+    if first.exists() {
+        return refuse("this folder holds a recording already");
+    }
+    if !folder.is_dir()
+        && ["mp4", "webm", "webp", "png", "mov", "avi"].contains(&&*extension(folder))
+    {
+        return refuse("a recording is a .gif, or a folder of PNGs");
+    }
+    std::fs::create_dir_all(folder).map_err(|error| output::failure(folder, &error))?;
+    Output::new(&first).map(drop)
+}

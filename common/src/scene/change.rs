@@ -1,0 +1,30 @@
+//! Replaces one field of a scene, as `--set`, the panel and a script do.
+
+use super::parse::{parse, to_ron, unknown};
+use super::{Invalid, Scene, outline};
+
+/// Prints the scene in full, so that every field is there, and swaps one value in the text. The
+/// result is yet to be checked.
+pub(crate) fn apply<S: Scene>(scene: &S, path: &str, value: &str) -> Result<S, Invalid> {
+    let mut text = to_ron(scene)?;
+    let segments: Vec<&str> = path.split('.').collect();
+    let found = outline::find(&text, &segments);
+    if let Some(missing) = segments.get(found.depth) {
+        let children = outline::children(&text, found.value);
+        let fields: Vec<&str> = children.iter().filter_map(|child| child.name).collect();
+        let cause = match missing.parse::<usize>() {
+            Ok(index) if fields.is_empty() => {
+                format!("there is no item {index}: it has {}, counted from 0", children.len())
+            }
+            _ => unknown("field", missing, &fields),
+        };
+        return Err(Invalid::new(segments[..found.depth].join("."), cause));
+    }
+    if !outline::is_one_value(value) {
+        let cause = "expected one RON value, such as 2.5, (1, 2, 3) or [Bottom]";
+        return Err(Invalid::new(path, cause));
+    }
+    // The line break ends a comment in the value.
+    text.replace_range(found.value, &format!("{value}\n"));
+    parse(&text).map_err(|located| located.fault)
+}

@@ -1,0 +1,104 @@
+//! What a player did, as part of a scene.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Field, Invalid, Scene, each, in_range, vector_within};
+use crate::app::{Input, Ray};
+use crate::canvas::camera::Viewpoint;
+use crate::glam::Vec3;
+
+/// The furthest from the origin that a ray starts, or the camera is panned.
+const MAX_COORDINATE: f32 = 1e9;
+
+/// Actions to play at given steps, and how a window first shows the scene. A scene that has this as
+/// its field `script`, and gives it in [`Scene::script`], can be saved with what its player did.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Script {
+    pub(crate) camera: Viewpoint,
+    /// Steps that a window runs before it first draws.
+    pub(crate) skip: u64,
+    pub(crate) actions: Vec<Cue>,
+}
+
+/// An action, and the step before which it is played.
+pub(crate) type Cue = (u64, Action);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) enum Action {
+    Key(char),
+    Click {
+        origin: Vec3,
+        direction: Vec3,
+    },
+    Hold {
+        origin: Vec3,
+        direction: Vec3,
+    },
+    Release,
+    /// The path of a live field, and its new value as RON.
+    Set(String, String),
+}
+
+impl From<Input> for Action {
+    fn from(input: Input) -> Self {
+        match input {
+            Input::Key(key) => Self::Key(key),
+            Input::Click(Ray { origin, direction }) => Self::Click { origin, direction },
+            Input::Hold(Ray { origin, direction }) => Self::Hold { origin, direction },
+            Input::Release => Self::Release,
+        }
+    }
+}
+
+impl Action {
+    /// The event that it sends, or else the field that it sets and the value.
+    pub(crate) fn effect(&self) -> Result<Input, (&str, &str)> {
+        // A recorded direction keeps its bits, and a written one may have any length.
+        let ray = |origin, direction: Vec3| Ray {
+            origin,
+            direction: if direction.is_normalized() { direction } else { direction.normalize() },
+        };
+        match *self {
+            Self::Key(key) => Ok(Input::Key(key.to_ascii_lowercase())),
+            Self::Click { origin, direction } => Ok(Input::Click(ray(origin, direction))),
+            Self::Hold { origin, direction } => Ok(Input::Hold(ray(origin, direction))),
+            Self::Release => Ok(Input::Release),
+            Self::Set(ref path, ref value) => Err((path, value)),
+        }
+    }
+
+    fn check<S: Scene>(&self) -> Result<(), Invalid> {
+        match *self {
+            Self::Key(key) if !key.is_ascii_alphanumeric() => {
+                Err(Invalid::new("", "a key is a letter or a digit"))
+            }
+            Self::Click { origin, direction } | Self::Hold { origin, direction } => {
+                vector_within("origin", origin, MAX_COORDINATE)?;
+                vector_within("direction", direction, MAX_COORDINATE)?;
+                let is_usable = direction.length() > 1e-9;
+                is_usable.then_some(()).ok_or_else(|| Invalid::new("direction", "must not be zero"))
+            }
+            Self::Set(ref path, _) => check_is_live::<S>(path),
+            Self::Key(_) | Self::Release => Ok(()),
+        }
+    }
+}
+
+pub(crate) fn check_is_live<S: Scene>(path: &str) -> Result<(), Invalid> {
+    let cause = || format!("`{path}` is not a field that can change while the simulation runs");
+    let is_live = Field::of::<S>(path).is_some_and(|field| field.is_live);
+    is_live.then_some(()).ok_or_else(|| Invalid::new("", cause()))
+}
+
+impl Script {
+    pub(super) fn check<S: Scene>(&self) -> Result<(), Invalid> {
+        let Viewpoint { yaw, pitch, zoom, pan } = self.camera;
+        in_range("camera.yaw", yaw, -7.0..=7.0)?;
+        in_range("camera.pitch", pitch, -7.0..=7.0)?;
+        in_range("camera.zoom", zoom, -Viewpoint::MOST_ZOOM..=Viewpoint::MOST_ZOOM)?;
+        vector_within("camera.pan", pan, MAX_COORDINATE)?;
+        each("actions", &self.actions, |cue| cue.1.check::<S>().map_err(|fault| fault.inside(1)))
+    }
+}

@@ -1,0 +1,95 @@
+//! Screenshots and recordings. Each frame is written as it comes, so none is kept in memory.
+
+use std::path::{Path, PathBuf};
+
+use glam::UVec2;
+
+use crate::app::Error;
+use crate::app::job::{Job, frame_path};
+use crate::app::output::{Draft, Output};
+use crate::gfx::Picture;
+
+/// The quantiser learns a frame's palette from every so many pixels.
+const PALETTE_STRIDE: i32 = 10;
+/// A fixed pattern of nudges, which hides the bands that 256 colours leave in a sky, and holds still.
+const DITHER: [[i8; 4]; 4] = [[-4, 0, -3, 1], [2, -2, 3, -1], [-3, 1, -4, 0], [3, -1, 2, -2]];
+
+/// All that the window shows, with the overlay and the panel.
+pub(super) fn write_window(output: &Output) -> Result<(), Error> {
+    let image = macroquad::texture::get_screen_data();
+    let picture = Picture::from_bottom_up([image.width.into(), image.height.into()], &image.bytes);
+    output.write(|out| picture.write_png(out))
+}
+
+/// Saves it in the current folder, under the first number that is free, and returns the name.
+pub(super) fn write_numbered(program: &str, picture: &Picture) -> Result<PathBuf, Error> {
+    let mut names = (1_u64..).map(|number| PathBuf::from(format!("{program}-{number:03}.png")));
+    let path = names.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
+    Output::new(&path)?.write(|out| picture.write_png(out)).map(|()| path)
+}
+
+pub(super) struct Recorder {
+    pub(super) size: UVec2,
+    fps: u64,
+    frames: u64,
+    film: Film,
+}
+
+enum Film {
+    Gif(Output, gif::Encoder<Draft>),
+    Folder(PathBuf),
+}
+
+impl Recorder {
+    pub(super) fn new(job: &Job, path: &Path) -> Result<Self, Error> {
+        let [width, height] = job.flags.size;
+        let film = match job.output("--record") {
+            None => Film::Folder(path.to_owned()),
+            Some(output) => {
+                let encoder = gif::Encoder::new(output.begin()?, width, height, &[])
+                    .and_then(|mut gif| gif.set_repeat(gif::Repeat::Infinite).map(|()| gif));
+                Film::Gif(output.clone(), encoder.map_err(|error| output.failure(&error))?)
+            }
+        };
+        let size = UVec2::new(width.into(), height.into());
+        Ok(Self { size, fps: job.flags.fps.into(), frames: 0, film })
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.frames == 0
+    }
+
+    pub(super) fn add(&mut self, mut picture: Picture) -> Result<(), Error> {
+        let number = self.frames;
+        self.frames += 1;
+        match &mut self.film {
+            Film::Folder(folder) => {
+                Output::new(&frame_path(folder, number))?.write(|out| picture.write_png(out))
+            }
+            Film::Gif(output, encoder) => {
+                dither(&mut picture);
+                let [width, height] = picture.size.map(|side| side as u16);
+                let mut frame =
+                    gif::Frame::from_rgba_speed(width, height, &mut picture.rgba, PALETTE_STRIDE);
+                // A GIF counts hundredths of a second. Rounding each frame's start keeps the rate exact.
+                let start = |frame: u64| (100 * frame + self.fps / 2) / self.fps;
+                frame.delay = (start(number + 1) - start(number)) as u16;
+                encoder.write_frame(&frame).map_err(|error| output.failure(&error))
+            }
+        }
+    }
+
+    pub(super) fn finish(self) -> Result<(), Error> {
+        let Film::Gif(output, encoder) = self.film else { return Ok(()) };
+        output.commit(encoder.into_inner().map_err(|error| output.failure(&error))?)
+    }
+}
+
+fn dither(picture: &mut Picture) {
+    let rows = picture.rgba.chunks_exact_mut(4 * picture.size[0] as usize);
+    for (row, nudges) in rows.zip(DITHER.iter().cycle()) {
+        for (pixel, &nudge) in row.chunks_exact_mut(4).zip(nudges.iter().cycle()) {
+            pixel[..3].iter_mut().for_each(|part| *part = part.saturating_add_signed(nudge));
+        }
+    }
+}

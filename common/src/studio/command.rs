@@ -1,0 +1,41 @@
+//! All that the player can ask of the window.
+
+use std::path::PathBuf;
+
+use crate::app::cli::Quality;
+use crate::app::{Input, Kernel, Ray};
+use crate::canvas::camera::Motion;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Command {
+    TogglePause,
+    SingleStep,
+    ToggleSlowMotion,
+    /// Simulated seconds in a real one.
+    Speed(f64),
+    Quality(Quality),
+    Threads(usize),
+    Kernel(Kernel),
+    Restart,
+    /// Read the scene's file again.
+    Reload,
+    /// A scene file, the name of a built-in scene, or a mesh.
+    Open(PathBuf),
+    /// The path of a field, and its new value as RON.
+    Edit(String, String),
+    DiscardEdits,
+    Save(Save),
+    Screenshot,
+    ToggleOverlay,
+    TogglePanel,
+    Pick(Ray),
+    Camera(Motion),
+    Demo(Input),
+    Quit,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Save {
+    pub(super) path: PathBuf,
+    pub(super) as_replay: bool,
+}

@@ -1,0 +1,187 @@
+//! Joins egui to the window, and decides which events are its.
+
+use egui::{Context, Key, Modifiers, PointerButton, Pos2, RawInput, Rect};
+use macroquad::miniquad::window::{clipboard_get, clipboard_set};
+use macroquad::miniquad::{KeyCode, KeyMods, MouseButton};
+use macroquad::time::get_time;
+use macroquad::window::{screen_dpi_scale, screen_height, screen_width};
+
+use super::style;
+use crate::app::Error;
+use crate::gfx::UiPainter;
+use crate::studio::events::Event;
+
+/// egui answers a click in one pass, sizes what that opens in a second, and shows it in a third.
+const SETTLING_PASSES: u8 = 3;
+/// The least that the driver must allow, on WebGL 2.
+const LARGEST_TEXTURE: usize = 2048;
+
+pub(super) struct Backend {
+    context: Context,
+    painter: UiPainter,
+    input: RawInput,
+    pointer: Pos2,
+    /// Where the pointer is egui's, apart from its menus.
+    claimed: [Rect; 3],
+    /// Whether the button that is down went down on egui.
+    has_grab: bool,
+    passes_owed: u8,
+    is_outdated: bool,
+    /// The window of the last pass, and its pixels for each point.
+    window: (Rect, f32),
+}
+
+fn window() -> (Rect, f32) {
+    (
+        Rect::from_min_size(Pos2::ZERO, egui::vec2(screen_width(), screen_height())),
+        screen_dpi_scale(),
+    )
+}
+
+impl Backend {
+    pub(super) fn new() -> Result<Self, Error> {
+        let context = Context::default();
+        style::apply(&context);
+        context.options_mut(|options| {
+            // One slow frame between a press and its release must not spoil a click.
+            options.input_options.max_click_duration = f64::INFINITY;
+            options.zoom_with_keyboard = false;
+        });
+        Ok(Self {
+            context,
+            painter: UiPainter::new()?,
+            input: RawInput::default(),
+            pointer: Pos2::ZERO,
+            claimed: [Rect::NOTHING; 3],
+            has_grab: false,
+            passes_owed: SETTLING_PASSES,
+            is_outdated: true,
+            window: window(),
+        })
+    }
+
+    /// A release is never kept from the demo, which may have seen the press.
+    pub(super) fn takes(&mut self, event: Event, is_open: bool) -> bool {
+        let is_typing = is_open && self.context.wants_keyboard_input();
+        match event {
+            Event::Move(to) => {
+                self.pointer = Pos2::new(to.x, to.y);
+                if is_open {
+                    self.input.events.push(egui::Event::PointerMoved(self.pointer));
+                }
+                false
+            }
+            Event::Wheel(notches) if self.is_under_pointer() => {
+                let (unit, delta) = (egui::MouseWheelUnit::Line, egui::vec2(0.0, 1.5 * notches));
+                self.input.events.push(egui::Event::MouseWheel {
+                    unit,
+                    delta,
+                    modifiers: Modifiers::NONE,
+                });
+                true
+            }
+            Event::Button { button, is_down } => {
+                if is_down {
+                    // A click beside an open menu or a text box only closes it.
+                    self.has_grab =
+                        is_typing || is_open && self.has_a_menu() || self.is_under_pointer();
+                }
+                if self.has_grab && button == MouseButton::Left {
+                    self.send_button(is_down);
+                }
+                self.has_grab && is_down
+            }
+            Event::Key { code, modifiers, is_down, .. } if is_typing || is_open && !is_down => {
+                self.send_key(code, modifiers, is_down);
+                is_down
+            }
+            Event::Letter(letter) if is_typing => {
+                self.input.events.push(egui::Event::Text(letter.into()));
+                true
+            }
+            Event::Wheel(_) | Event::Key { .. } | Event::Letter(_) => false,
+        }
+    }
+
+    fn has_a_menu(&self) -> bool {
+        self.context.memory(|memory| memory.any_popup_open())
+    }
+
+    fn is_under_pointer(&self) -> bool {
+        let is_menu = |layer: egui::LayerId| layer.order == egui::Order::Foreground;
+        self.claimed.iter().any(|rect| rect.contains(self.pointer))
+            || self.context.layer_id_at(self.pointer).is_some_and(is_menu)
+    }
+
+    fn send_button(&mut self, pressed: bool) {
+        let (pos, button, modifiers) = (self.pointer, PointerButton::Primary, Modifiers::NONE);
+        self.input.events.push(egui::Event::PointerMoved(pos));
+        self.input.events.push(egui::Event::PointerButton { pos, button, pressed, modifiers });
+        self.settle();
+    }
+
+    fn send_key(
+        &mut self,
+        code: KeyCode,
+        KeyMods { shift, ctrl, alt, logo }: KeyMods,
+        pressed: bool,
+    ) {
+        let mac_cmd = logo && cfg!(target_os = "macos");
+        let modifiers = Modifiers { alt, ctrl, shift, mac_cmd, command: ctrl || mac_cmd };
+        let name = format!("{code:?}");
+        let Some(key) = Key::from_name(name.trim_start_matches("Kp")) else { return };
+        self.input.events.push(match key {
+            Key::C if pressed && modifiers.command => egui::Event::Copy,
+            Key::X if pressed && modifiers.command => egui::Event::Cut,
+            Key::V if pressed && modifiers.command => {
+                egui::Event::Paste(clipboard_get().unwrap_or_default())
+            }
+            _ => egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers },
+        });
+        // These may take the keyboard away from egui.
+        if pressed && matches!(key, Key::Enter | Key::Escape | Key::Tab) {
+            self.settle();
+        }
+    }
+
+    pub(super) fn settle(&mut self) {
+        self.passes_owed = SETTLING_PASSES;
+    }
+
+    pub(super) fn must_settle(&self) -> bool {
+        self.passes_owed > 0
+    }
+
+    pub(super) fn refresh(&mut self) {
+        self.is_outdated = true;
+    }
+
+    pub(super) fn is_stale(&self) -> bool {
+        self.is_outdated || self.must_settle() || self.window != window()
+    }
+
+    /// `lay_out` returns the places where it wants the pointer.
+    pub(super) fn run(&mut self, mut lay_out: impl FnMut(&Context) -> [Rect; 3]) {
+        (self.window, self.is_outdated) = (window(), false);
+        self.passes_owed = self.passes_owed.saturating_sub(1);
+        let mut input = self.input.take();
+        (input.screen_rect, input.time) = (Some(self.window.0), Some(get_time()));
+        input.max_texture_side = Some(LARGEST_TEXTURE);
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
+            Some(self.window.1);
+
+        let output = self.context.run(input, |context| self.claimed = lay_out(context));
+        output.textures_delta.set.iter().for_each(|(_, delta)| self.painter.update_atlas(delta));
+        let triangles = self.context.tessellate(output.shapes, output.pixels_per_point);
+        self.painter.set_triangles(&triangles, output.pixels_per_point);
+        for command in output.platform_output.commands {
+            if let egui::OutputCommand::CopyText(text) = command {
+                clipboard_set(&text);
+            }
+        }
+    }
+
+    pub(super) fn paint(&self) {
+        self.painter.paint();
+    }
+}

@@ -1,0 +1,199 @@
+//! A widget for each kind of value in a scene, under its name, unit, range and help.
+
+use std::collections::{HashMap, VecDeque};
+
+use egui::collapsing_header::CollapsingState;
+use egui::{Align, ComboBox, DragValue, Id, Layout, RichText, TextEdit, Ui};
+
+use super::style::{AMBER, TEXT, hint};
+use crate::scene::Scene;
+use crate::scene::field::{self, Field, range_in_words};
+use crate::scene::form::{Entry, Value};
+use crate::studio::command::Command;
+use crate::studio::edits::Edits;
+
+/// By path. Finding one prints the whole scene, so it is done once, when its field comes into view.
+pub(super) type Ranges = HashMap<String, Option<[f64; 2]>>;
+
+/// The share of itself by which a number grows for each point that it is dragged.
+const DRAG_RATE: f64 = 0.01;
+
+pub(super) struct FieldEditor<'a, S> {
+    pub(super) scene: &'a S,
+    pub(super) ranges: &'a mut Ranges,
+    pub(super) edits: &'a Edits,
+    pub(super) commands: &'a mut VecDeque<Command>,
+}
+
+impl<S: Scene> FieldEditor<'_, S> {
+    pub(super) fn show(&mut self, ui: &mut Ui, entry: &Entry) {
+        self.entry(ui, entry, None);
+    }
+
+    /// `list` is the one that holds it, if it is an item.
+    fn entry(&mut self, ui: &mut Ui, entry: &Entry, list: Option<&Entry>) {
+        let field = Field::of::<S>(&entry.path).filter(|_| list.is_none());
+        let id = Id::new(&entry.path);
+        let heading = |editor: &mut Self, ui: &mut Ui| {
+            let colour = if editor.edits.waits_at(&entry.path) { AMBER } else { TEXT };
+            ui.label(RichText::new(entry.name().replace('_', " ")).color(colour));
+            // A widget keeps its identity, and so a drag, when the rows above it change.
+            let layout = Layout::right_to_left(Align::Center);
+            ui.scope_builder(egui::UiBuilder::new().id_salt(id).layout(layout), |ui| {
+                editor.list_buttons(ui, entry, list);
+                editor.choices(ui, entry, field);
+                editor.value(ui, entry);
+            });
+        };
+        if !matches!(entry.value, Value::Struct(_) | Value::List { .. }) {
+            ui.horizontal(|ui| heading(self, ui));
+            return self.help(ui, entry, field);
+        }
+        // What can be tuned at once is what a player looks for first.
+        let has_live_fields = |entry: &Entry| {
+            entry
+                .entries()
+                .iter()
+                .any(|inner| Field::of::<S>(&inner.path).is_some_and(|field| field.is_live))
+        };
+        let is_open = list.is_none_or(|_| entry.name() == "0" && has_live_fields(entry));
+        let state = CollapsingState::load_with_default_open(ui.ctx(), id, is_open);
+        state.show_header(ui, |ui| heading(self, ui)).body(|ui| {
+            self.help(ui, entry, field);
+            let list = matches!(entry.value, Value::List { .. }).then_some(entry);
+            entry.entries().iter().for_each(|inner| self.entry(ui, inner, list));
+            if let Value::List { unlisted: unlisted @ 1.., .. } = entry.value {
+                ui.label(hint(format!("and {unlisted} more, which only the file can change")));
+            }
+        });
+    }
+
+    fn edit(&mut self, entry: &Entry, value: String) {
+        self.commands.push_back(Command::Edit(entry.path.clone(), value));
+    }
+
+    fn range(&mut self, ui: &Ui, entry: &Entry) -> Option<[f64; 2]> {
+        let number = entry
+            .first_number()
+            .filter(|_| ui.clip_rect().y_range().contains(ui.cursor().top()))?;
+        *self
+            .ranges
+            .entry(number.path.clone())
+            .or_insert_with(|| field::range(self.scene, &number.path))
+    }
+
+    fn help(&mut self, ui: &mut Ui, entry: &Entry, field: Option<&Field>) {
+        let Some(field) = field else { return };
+        let range = self.range(ui, entry).map(range_in_words).unwrap_or_default();
+        let is_a_group = matches!(entry.value, Value::Struct(_));
+        let timing = if field.is_live {
+            "live"
+        } else if is_a_group {
+            ""
+        } else {
+            "restart"
+        };
+        let measure = format!("{range} {}", field.unit);
+        let facts: Vec<&str> =
+            [measure.trim(), timing].into_iter().filter(|fact| !fact.is_empty()).collect();
+        let mut text = egui::text::LayoutJob::default();
+        let facts = hint(facts.join(" · ")).color(ui.visuals().weak_text_color());
+        for part in [hint(format!("{}  ", field.help.replace('`', ""))), facts] {
+            part.append_to(&mut text, ui.style(), Default::default(), Align::Min);
+        }
+        ui.add_space(-2.0);
+        ui.label(text);
+        ui.add_space(3.0);
+    }
+
+    fn list_buttons(&mut self, ui: &mut Ui, entry: &Entry, list: Option<&Entry>) {
+        let is_whole = |list: &&Entry| matches!(list.value, Value::List { unlisted: 0, .. });
+        if let Some(list) = list.filter(is_whole)
+            && ui.small_button("remove").clicked()
+        {
+            self.edit(list, list.with_items(entry.name().parse().ok(), None));
+        }
+        if let Some(last) = Some(entry).filter(is_whole).and_then(Entry::last_item)
+            && ui.small_button("repeat last").clicked()
+        {
+            self.edit(entry, entry.with_items(None, Some(last)));
+        }
+    }
+
+    fn choices(&mut self, ui: &mut Ui, entry: &Entry, field: Option<&Field>) {
+        let choices = field.map_or(&[][..], |field| field.choices);
+        if choices.is_empty()
+            || matches!(entry.value, Value::List { unlisted: 1.., .. }) && entry.is_plain_list()
+        {
+            ui.label(entry.variant());
+            return;
+        }
+        let title = if entry.is_plain_list() { "add" } else { entry.variant() };
+        ComboBox::from_id_salt("choices").width(0.0).selected_text(title).show_ui(ui, |ui| {
+            for choice in choices {
+                let label = if *choice == "()" {
+                    "with its defaults"
+                } else {
+                    choice.trim_end_matches("()")
+                };
+                if ui.selectable_label(false, label).clicked() {
+                    self.edit(entry, entry.with_choice(choice));
+                }
+            }
+        });
+    }
+
+    fn value(&mut self, ui: &mut Ui, entry: &Entry) {
+        match &entry.value {
+            &Value::Number { mut number, is_whole } => {
+                let [low, high] = self
+                    .range(ui, entry)
+                    .unwrap_or([if is_whole { 0.0 } else { f64::MIN }, f64::MAX]);
+                let least_speed = if is_whole {
+                    0.1
+                } else if number == 0.0 {
+                    0.01
+                } else {
+                    0.0
+                };
+                let speed = (DRAG_RATE * number.abs()).max(least_speed);
+                let drag =
+                    DragValue::new(&mut number).range(low..=high).clamp_existing_to_range(false);
+                let drag = drag
+                    .speed(speed)
+                    .update_while_editing(false)
+                    .custom_formatter(|number, _| field::in_short(number));
+                if ui.add(if is_whole { drag.fixed_decimals(0) } else { drag }).changed() {
+                    self.edit(
+                        entry,
+                        if is_whole { format!("{number:.0}") } else { format!("{number:?}") },
+                    );
+                }
+            }
+            &Value::Flag(mut flag) => {
+                if ui.checkbox(&mut flag, "").changed() {
+                    self.edit(entry, flag.to_string());
+                }
+            }
+            Value::Text(text) => {
+                if let Some(typed) = text_box(ui, &entry.path, text, 190.0) {
+                    self.edit(entry, format!("{typed:?}"));
+                }
+            }
+            Value::Vector(parts) => parts.iter().rev().for_each(|part| self.value(ui, part)),
+            Value::Word | Value::Struct(_) | Value::List { .. } => {}
+        }
+    }
+}
+
+/// Gives what was typed when the box loses the keyboard, unless Esc took it.
+pub(super) fn text_box(ui: &mut Ui, name: &str, current: &str, width: f32) -> Option<String> {
+    let id = Id::new(("typed", name));
+    let mut text = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| current.to_owned());
+    let response = ui.add(TextEdit::singleline(&mut text).id(id).desired_width(width));
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, text.clone()));
+    }
+    let is_done = response.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape));
+    (is_done && text != current).then_some(text)
+}

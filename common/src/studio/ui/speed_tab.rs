@@ -1,0 +1,148 @@
+//! The switches that change how fast it runs, and a plot of what they do.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use egui::{Align2, Grid, Rect, Sense, Slider, Ui, vec2};
+
+use super::plot::round_top;
+use super::style::{LABEL, MONO, WELL, figure_row, hint, nth_colour, section};
+use super::{Subject, timeline};
+use crate::app::cli::Quality;
+use crate::app::{Demo, Kernel};
+use crate::simd::SimdLevel;
+use crate::studio::command::Command;
+
+const STEPS_PLOTTED: usize = 600;
+const PLOT_HEIGHT: f32 = 100.0;
+
+/// A kernel and a number of threads.
+type Setting = (Kernel, usize);
+
+pub(super) struct SpeedTab {
+    /// Milliseconds, the newest last.
+    steps: VecDeque<(f64, Setting)>,
+    /// Each that has been tried, with the median of its latest steps.
+    medians: Vec<(Setting, f64)>,
+    most_threads: usize,
+}
+
+impl SpeedTab {
+    pub(super) fn new() -> Self {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let most_threads = cores.max(rayon::current_num_threads());
+        Self { steps: VecDeque::with_capacity(STEPS_PLOTTED), medians: Vec::new(), most_threads }
+    }
+
+    pub(super) fn note_step(&mut self, time: Duration, setting: Setting) {
+        if self.steps.len() == STEPS_PLOTTED {
+            self.steps.pop_front();
+        }
+        self.steps.push_back((time.as_secs_f64() * 1e3, setting));
+    }
+
+    pub(super) fn show<D: Demo>(&mut self, ui: &mut Ui, subject: &mut Subject<D>) {
+        Grid::new("switches").show(ui, |ui| self.switches(ui, subject));
+        let simulation = &subject.workbench.simulation;
+        let (simd, calls) =
+            (simulation.resource::<SimdLevel>().name(), subject.playback.draw_calls);
+        ui.label(hint(format!(
+            "SIMD: {simd}. {calls} draw calls. A new kernel restarts the scene."
+        )));
+
+        section(ui, "Time for a step");
+        self.update_medians();
+        self.plot(ui);
+        let fastest = self.medians.iter().map(|median| median.1).fold(f64::INFINITY, f64::min);
+        for (number, &((kernel, threads), median)) in self.medians.iter().enumerate() {
+            let name = format!(
+                "{}, {threads} thread{}",
+                kernel.name(),
+                if threads == 1 { "" } else { "s" }
+            );
+            let figure = format!("median {median:.3} ms {:>5.1}×", (median / fastest).max(1.0));
+            figure_row(ui, nth_colour(number), &name, &figure);
+        }
+        section(ui, "The last frame");
+        timeline::show(
+            ui,
+            &subject.workbench.timeline,
+            &simulation.schedule,
+            subject.playback.threads(),
+        );
+    }
+
+    fn switches<D: Demo>(&self, ui: &mut Ui, subject: &mut Subject<D>) {
+        ui.label("kernel");
+        ui.horizontal(|ui| {
+            for kernel in [Kernel::Tuned, Kernel::Reference] {
+                let is_on = kernel == subject.workbench.setup.kernel;
+                subject.ask_if(ui.selectable_label(is_on, kernel.name()), Command::Kernel(kernel));
+            }
+        });
+        ui.end_row();
+        ui.label("threads");
+        let mut threads = subject.playback.threads();
+        if ui
+            .add_enabled(self.most_threads > 1, Slider::new(&mut threads, 1..=self.most_threads))
+            .changed()
+        {
+            subject.ask(Command::Threads(threads));
+        }
+        ui.end_row();
+        ui.label("picture");
+        ui.horizontal(|ui| {
+            for (quality, name) in
+                [(Quality::Low, "low"), (Quality::Medium, "medium"), (Quality::High, "high")]
+            {
+                subject.ask_if(
+                    ui.selectable_label(quality == subject.playback.quality, name),
+                    Command::Quality(quality),
+                );
+            }
+        });
+        ui.end_row();
+    }
+
+    /// A setting whose steps are leaving the plot keeps the median that it had.
+    fn update_medians(&mut self) {
+        let runs = self.steps.make_contiguous().chunk_by(|a, b| a.1 == b.1);
+        let count = runs.clone().count();
+        for (index, run) in runs.enumerate() {
+            let mut times: Vec<f64> = run.iter().map(|step| step.0).collect();
+            let median = *times.select_nth_unstable_by(run.len() / 2, f64::total_cmp).1;
+            match self.medians.iter_mut().find(|known| known.0 == run[0].1) {
+                Some(known) if index + 1 == count => known.1 = median,
+                Some(_) => {}
+                None => self.medians.push((run[0].1, median)),
+            }
+        }
+    }
+
+    fn plot(&self, ui: &mut Ui) {
+        let (response, painter) =
+            ui.allocate_painter(vec2(ui.available_width(), PLOT_HEIGHT), Sense::hover());
+        // A rare spike runs off the top, and does not flatten the rest.
+        let mut times: Vec<f64> = self.steps.iter().map(|step| step.0).collect();
+        times.sort_by(f64::total_cmp);
+        let top = round_top(times.get(times.len() * 98 / 100).map_or(1.0, |time| time.max(0.001)));
+        let frame = response.rect;
+        painter.rect_filled(frame, 3.0, WELL);
+        let mut bars = egui::Mesh::default();
+        for (index, (time, setting)) in self.steps.iter().enumerate() {
+            let corner = |index: usize, up: f64| {
+                frame.lerp_inside(vec2(index as f32 / STEPS_PLOTTED as f32, 1.0 - up as f32))
+            };
+            let number = self.medians.iter().position(|known| known.0 == *setting).unwrap_or(0);
+            bars.add_colored_rect(
+                Rect::from_two_pos(corner(index, 0.0), corner(index + 1, time / top)),
+                nth_colour(number),
+            );
+        }
+        painter.add(bars);
+        let label = painter.layout_no_wrap(format!("{top} ms"), MONO, LABEL);
+        let place = Align2::LEFT_TOP.anchor_size(frame.min + vec2(3.0, 2.0), label.size());
+        painter.rect_filled(place.expand(2.0), 3.0, WELL);
+        painter.galley(place.min, label, LABEL);
+    }
+}

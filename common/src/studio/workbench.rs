@@ -1,0 +1,113 @@
+//! The simulation that the window runs, with its scene, its edits and how it is being played.
+
+use hecs::Entity;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::command::Save;
+use super::edits::Edits;
+use super::watch::Watch;
+use crate::app::cli::Quality;
+use crate::app::output::Output;
+use crate::app::setup::Setup;
+use crate::app::{Demo, Error, Simulation};
+use crate::canvas::camera::Viewpoint;
+use crate::ecs::{Span, Stage};
+use crate::scene::Scene;
+
+pub(super) struct Workbench<D: Demo> {
+    pub(super) setup: Setup<D>,
+    pub(super) simulation: Simulation<D>,
+    pub(super) edits: Edits,
+    pub(super) watch: Watch,
+    pub(super) picked: Option<Entity>,
+    /// The systems' runs in the last frame that had a step, while the panel asks for them.
+    pub(super) timeline: Vec<Span>,
+    /// Those of all such frames, for `--trace`.
+    pub(super) trace: Vec<Span>,
+}
+
+/// What outlasts a restart.
+pub(super) struct Playback {
+    pub(super) is_paused: bool,
+    pub(super) speed: f64,
+    pub(super) quality: Quality,
+    pub(super) draw_calls: usize,
+    /// In place of the global pool, whose size is fixed.
+    pool: Option<ThreadPool>,
+}
+
+impl Playback {
+    pub(super) fn new(is_paused: bool, quality: Quality) -> Self {
+        Self { is_paused, speed: 1.0, quality, draw_calls: 0, pool: None }
+    }
+
+    pub(super) fn threads(&self) -> usize {
+        self.pool.as_ref().map_or_else(rayon::current_num_threads, ThreadPool::current_num_threads)
+    }
+
+    pub(super) fn set_threads(&mut self, count: usize) -> Result<(), Error> {
+        let build = || ThreadPoolBuilder::new().num_threads(count).build();
+        self.pool = (count != rayon::current_num_threads()).then(build).transpose()?;
+        Ok(())
+    }
+
+    pub(super) fn on_threads<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
+        match &self.pool {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
+    }
+}
+
+fn watch<D: Demo>(setup: &Setup<D>) -> Watch {
+    Watch::new(setup.inputs().into_iter().map(|input| input.1))
+}
+
+impl<D: Demo> Workbench<D> {
+    pub(super) fn new(setup: Setup<D>, simulation: Simulation<D>) -> Self {
+        let (edits, picked, timeline, trace) = Default::default();
+        Self { watch: watch(&setup), setup, simulation, edits, picked, timeline, trace }
+    }
+
+    /// Call this once a frame. With `is_traced`, nothing that is taken is dropped.
+    pub(super) fn update_timeline(&mut self, is_wanted: bool, is_traced: bool) {
+        let schedule = &mut self.simulation.schedule;
+        if !is_wanted {
+            return if is_traced {
+            } else {
+                schedule.stop_trace()
+            };
+        }
+        schedule.start_trace();
+        let spans = schedule.take_trace();
+        self.trace.extend(spans.iter().filter(|_| is_traced).cloned());
+        let has_a_step = |spans: &[Span]| spans.iter().any(|span| span.stage == Stage::Fixed);
+        // What piled up before the panel asked is more than a frame.
+        let mut extractions = spans.iter().filter(|span| span.stage == Stage::Frame);
+        let first = extractions.next().map(|span| &span.system);
+        let is_one_frame = extractions.all(|span| Some(&span.system) != first);
+        if is_one_frame && (has_a_step(&spans) || !has_a_step(&self.timeline)) {
+            self.timeline = spans;
+        }
+    }
+
+    /// A scene that has a script of its own is saved as a replay, since its values have that in them.
+    pub(super) fn save(
+        &mut self,
+        Save { path, as_replay }: &Save,
+        camera: Viewpoint,
+    ) -> Result<(), Error> {
+        let has_script = self.setup.scene.script().is_some_and(|script| !script.actions.is_empty());
+        let text = if *as_replay || has_script {
+            self.setup.replay(&self.simulation, Some(camera), path)?
+        } else {
+            let mut scene = self.simulation.resource::<D::Scene>().clone();
+            scene.script().into_iter().for_each(|script| script.camera = camera);
+            crate::scene::to_ron_at(scene, path)?
+        };
+        Output::new(path)?.write(|out| out.write_all(text.as_bytes()))?;
+        // Saving over its own file is no reason to start again.
+        self.watch = watch(&self.setup);
+        Ok(())
+    }
+}
