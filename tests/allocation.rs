@@ -1,10 +1,7 @@
-//! A steady dispatch takes nothing from the heap. This is a program of its own, with one test,
-//! since the allocator counts for the whole process.
+//! A steady dispatch takes nothing from the heap.
 
-#![allow(unsafe_code)]
-
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+#[path = "support/counting.rs"]
+mod counting;
 
 use common::ecs::{
     Commands, EventReader, EventWriter, IntoSystem, Local, Query, Res, ResMut, Resources, Schedule,
@@ -12,36 +9,15 @@ use common::ecs::{
 };
 use hecs::World;
 
-static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
-
-struct Counting;
-
-// SAFETY: both calls go straight to the system allocator. `realloc` is built from them.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.fetch_add(1, SeqCst);
-        // SAFETY: the caller keeps the same contract.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the caller keeps the same contract.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
 /// Allocations in 300 runs, after 300 to warm up.
 fn steady_allocations(builder: ScheduleBuilder) -> usize {
     let (mut world, mut resources) = (World::new(), Resources::new());
     world.extend((0..20_000).map(|_| (1.0_f32, 1.0_f64, 1_u32)));
     let mut schedule = builder.build(&mut world, &mut resources).unwrap();
     let mut run = || {
-        let before = ALLOCATIONS.load(SeqCst);
+        let before = counting::allocations();
         (0..300).for_each(|_| schedule.run(Stage::Fixed, &mut world, &mut resources).unwrap());
-        ALLOCATIONS.load(SeqCst) - before
+        counting::allocations() - before
     };
     run();
     run()

@@ -10,6 +10,7 @@ use fearless_simd::dispatch;
 use rayon::ThreadPoolBuilder;
 
 use crate::measure::{in_child_process, nanoseconds, peak_bytes, race};
+use crate::size::sized;
 
 const MILLION: u32 = 1_000_000;
 const LANDMARKS: &str = "targets: [(position: (40, 0, 0))], obstacles: [(position: (-40, 0, 0))]";
@@ -22,7 +23,7 @@ const CROWDS: [(&str, &str); 4] = [
 
 /// One school with these `settings`, a target and an obstacle.
 pub(crate) fn school(count: u32, settings: &str) -> String {
-    format!("(schools: [(count: {count}, {settings})], {LANDMARKS})")
+    format!("(schools: [(count: {}, {settings})], {LANDMARKS})", sized(count))
 }
 
 fn start(scene: &str, steps: u64) -> Simulation<BoidsDemo> {
@@ -79,9 +80,10 @@ pub(crate) fn many_landmarks_and_schools() {
         let mover = |n| format!("(clip: (waypoints: [{}, {}])),", place(n), place(n + 1000));
         (first..first + 300).map(mover).collect::<String>()
     };
-    let one = "(count: 1000000, radius: 300, aversion: 10)";
-    let many: String =
-        (0..500).map(|n| format!("(count: 2000, position: {}, aversion: 10),", place(n))).collect();
+    let one = format!("(count: {}, radius: 300, aversion: 10)", sized(MILLION));
+    let many: String = (0..500)
+        .map(|n| format!("(count: {}, position: {}, aversion: 10),", sized(2000), place(n)))
+        .collect();
     let scenes = [
         ("One school, one target and one obstacle", format!("(schools: [{one}], {LANDMARKS})")),
         (
@@ -126,7 +128,8 @@ pub(crate) fn extraction() {
     let views = [("All of it", 3000), ("From inside", 40)];
     let scene = |distance| {
         format!(
-            "(schools: [(count: {MILLION}, radius: 300)], {LANDMARKS}, view: (distance: {distance}))"
+            "(schools: [(count: {}, radius: 300)], {LANDMARKS}, view: (distance: {distance}))",
+            sized(MILLION)
         )
     };
     let mut simulations = views.map(|(_, distance)| start(&scene(distance), 300));

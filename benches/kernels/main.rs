@@ -2,7 +2,10 @@
 
 mod boids_limits;
 mod compare;
+mod long_runs;
 mod measure;
+mod memory;
+mod size;
 mod tornado_limits;
 mod wall_limits;
 
@@ -10,11 +13,13 @@ use boids::BoidsDemo;
 use boids_limits::school;
 use common::simd::SimdLevel;
 use compare::{Case, compare};
+use size::sized;
 use tornado::TornadoDemo;
 use wall_fracture::WallDemo;
 
 /// The default town's density, with this many towers.
 fn city(towers: u32, more: &str) -> String {
+    let towers = sized(towers).max(35);
     let (times, wider) = (towers / 35, (towers as f32 / 35.0).sqrt());
     let towers = format!("towers: (count: {towers}, spread: {})", 45.0 * wider);
     format!("({towers}, debris: (count: {}, spread: {}), {more})", 600 * times, 55.0 * wider)
@@ -23,7 +28,8 @@ fn city(towers: u32, more: &str) -> String {
 fn demolition() -> String {
     let shot = |(step, x): (u32, f32)| format!("(step: {step}, from: ({x}, 2.2, 10)),");
     format!(
-        "(sites: Uniform(count: 2000), shots: [{}])",
+        "(sites: Uniform(count: {}), shots: [{}])",
+        sized(2000),
         [(30, -3.0), (130, 3.0), (230, 0.0)].map(shot).concat()
     )
 }
@@ -31,6 +37,7 @@ fn demolition() -> String {
 fn main() {
     match measure::child_job().as_deref() {
         Some([demo, towers]) if demo == "tornado" => return tornado_limits::one_size(towers),
+        Some([job, demo]) if job == "memory" => return long_runs::one(demo),
         Some([_, crowd, count]) => return boids_limits::one_size(crowd, count.parse().unwrap()),
         _ => {}
     }
@@ -70,5 +77,8 @@ fn main() {
     }
     if wanted("wall_fracture, limits") {
         wall_limits::phases();
+    }
+    if wanted("memory") {
+        long_runs::all();
     }
 }

@@ -21,10 +21,9 @@ pub(crate) fn race<const N: usize>(mut jobs: [&mut dyn FnMut(); N]) -> [f64; N] 
     })
 }
 
+/// The most memory that this process has held.
 pub(crate) fn peak_bytes() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kibibytes = status.split("VmHWM:").nth(1)?.split_whitespace().next()?;
-    Some(kibibytes.parse::<f64>().ok()? * 1024.0)
+    crate::memory::bytes(std::process::id(), "VmHWM")
 }
 
 /// Runs this program again for one job, so that the job's peak memory is its own.

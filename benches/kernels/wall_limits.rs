@@ -5,10 +5,14 @@ use common::scene::SceneSource;
 use wall_fracture::WallDemo;
 
 use crate::measure::nanoseconds;
+use crate::size::sized;
 
 pub(crate) fn phases() {
-    let text = include_str!("../../assets/scenes/wall_fracture/big_wall.ron");
-    let scene = SceneSource::text("big_wall", text).load().unwrap();
+    let text = include_str!("../../demos/wall_fracture/assets/scenes/big_wall.ron");
+    let scene = SceneSource::text("big_wall", text)
+        .set("sites.count", sized(10_000).to_string())
+        .load()
+        .unwrap();
     let mut wall = Simulation::<WallDemo>::new(scene, Kernel::Tuned).unwrap();
     let (mut at_rest, mut impacts, mut collapse, mut broken) =
         (Vec::new(), Vec::new(), Vec::new(), 0.0);

@@ -16,6 +16,10 @@ pub(crate) fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+pub(crate) fn exists(path: &Path) -> bool {
+    if cfg!(target_arch = "wasm32") { open(path).is_ok() } else { path.is_file() }
+}
+
 /// The file and its length.
 fn open(path: &Path) -> io::Result<(impl Read, u64)> {
     #[cfg(all(feature = "window", target_arch = "wasm32"))]

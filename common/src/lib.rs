@@ -39,6 +39,9 @@
 //! | (none) | [`ecs`], the scheduler |
 //! | `app` | Scene and mesh files, the command line, headless runs, SIMD dispatch, the canvas |
 //! | `window` (default) | The window, the renderer and the panel, on macroquad and egui |
+//!
+//! What these pages show is kept working from release to release. Items that are hidden from them
+//! are not, and so a trait that has hidden methods is not for other crates to implement.
 
 /// Calls `$implement!` for tuples of zero to twelve type names.
 macro_rules! for_each_tuple {
@@ -56,6 +59,7 @@ macro_rules! for_each_tuple {
 
 #[forbid(unsafe_code)]
 pub mod ecs;
+#[doc(hidden)]
 pub mod time;
 
 #[cfg(feature = "app")]
@@ -69,6 +73,8 @@ pub mod random;
 #[cfg(feature = "app")]
 pub mod scene;
 #[cfg(feature = "app")]
+pub mod sets;
+#[cfg(feature = "app")]
 pub mod simd;
 
 #[cfg(feature = "window")]
@@ -81,7 +87,7 @@ mod page;
 mod studio;
 
 #[cfg(feature = "app")]
-pub use glam;
+pub use {fearless_simd, glam};
 pub use {hecs, rayon};
 
 /// Runs the code in the README.

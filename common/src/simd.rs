@@ -66,6 +66,7 @@ pub fn padded<T: Copy + Default>(rest: &[T]) -> [T; LANES] {
 
 /// Asks for the cache line at `item`, without waiting for it. Nothing is read, so any address will
 /// do. It has an effect only on x86-64.
+#[doc(hidden)]
 #[inline(always)]
 pub fn prefetch<S: Simd, T>(simd: S, item: *const T) {
     #[cfg(target_arch = "x86_64")]

@@ -23,6 +23,23 @@ const SAMPLE: support::Sample = support::Sample {
     ],
     light: &["--set=schools=[(count: 1500), (count: 1500, position: (30, 0, 0))]"],
     sized: ("(\n  schools: [(\n    radius: SIZE,\n  )],\n)", "schools.0.radius"),
+    counts: &["schools.0.count"],
     stats: &["fish", "cells", "polarisation", "spread"],
     counted: ("fish", "fish"),
+    live: &[
+        ("schools.0.speed", "12"),
+        ("schools.0.cell_size", "3"),
+        ("schools.0.alignment", "4"),
+        ("schools.0.separation", "0.2"),
+        ("schools.0.target", "0.5"),
+        ("schools.0.aversion", "300"),
+        ("schools.0.neighbourhood", "Radius(2)"),
+        ("margin", "200"),
+    ],
+    live_looks: &[("schools.0.colour", "(1, 0, 0)"), ("schools.0.length", "3")],
+    picked: (
+        "(schools: [(count: 0, fish: [(position: (1, 2, 0)), (position: (1, 2, 6), heading: (1, 0, 0))])])",
+        [1.2, 2.0, 0.0],
+        "1.000, 2.000, 6.000",
+    ),
 };

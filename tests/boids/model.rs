@@ -3,7 +3,7 @@
 use glam::{DVec3, dvec3};
 use serde_json::Value;
 
-use crate::support::{KERNELS, assert_near, dump, refusal, simulate, stat, vector};
+use crate::support::{KERNELS, assert_near, dump, items, refusal, simulate, stat, vector};
 
 const DT: f64 = 1.0 / 60.0;
 
@@ -167,5 +167,25 @@ fn unusable_values_are_refused_by_field() {
     for (scene, message) in cases {
         let found = refusal(&format!("({scene})"));
         assert!(found.starts_with("test:1:") && found.contains(message), "{found}");
+    }
+}
+
+#[test]
+fn the_kernels_agree_on_the_step_after_a_live_change_of_the_cells() {
+    for (path, value) in [("cell_size", "2.5"), ("cell_size", "40"), ("neighbourhood", "Radius(3)")]
+    {
+        // With no speed and no pull, both kernels keep the same fish while their tables fill.
+        let scene = "(schools: [(count: 3000, speed: 0, alignment: 0, separation: 0, target: 0)])";
+        let [plain, tuned] = KERNELS.map(|kernel| {
+            let mut simulation = simulate(scene, kernel, 5);
+            for (path, value) in [(path, value), ("alignment", "30"), ("separation", "10")] {
+                simulation.set(&format!("schools.0.{path}"), value).unwrap();
+            }
+            simulation.step(1).unwrap();
+            dump(&simulation)
+        });
+        for (plain, tuned) in items(&plain["fish"]).iter().zip(items(&tuned["fish"])) {
+            assert_near(&tuned["heading"], vector(&plain["heading"]), 1e-4);
+        }
     }
 }

@@ -163,3 +163,23 @@ fn polarisation_and_spread_are_worked_out_for_each_school() {
     assert!((stat(&simulation, "spread") - 4.5_f64.sqrt()).abs() < 1e-12);
     assert_eq!(stat(&simulate("(schools: [])", Kernel::Tuned, 3), "spread"), 0.0);
 }
+
+#[test]
+fn a_run_that_has_blown_up_stops_within_a_second() {
+    for kernel in KERNELS {
+        let mut simulation = simulate("(schools: [(count: 50)])", kernel, 5);
+        let fish = simulation.world_mut().query_mut::<&mut Position>();
+        fish.into_iter().next().unwrap().0.y = f32::NAN;
+        let message = simulation.step(u64::MAX).unwrap_err().to_string();
+        assert!(message.starts_with("by step 60, the simulation has blown up"), "{message}");
+    }
+}
+
+#[test]
+fn removing_a_tracked_school_leaves_the_scene_open_to_live_changes() {
+    let scene = "(schools: [(count: 5), (count: 5)], tracks: (fish: [9]))";
+    let mut simulation = simulate(scene, Kernel::Tuned, 0);
+    simulation.send(common::app::Input::Key('x'));
+    simulation.step(1).unwrap();
+    assert_eq!((stat(&simulation, "fish"), simulation.set("margin", "3")), (5.0, Ok(())));
+}

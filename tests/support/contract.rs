@@ -221,3 +221,24 @@ fn the_trace_and_the_graph_show_every_system() {
         assert!(graph.contains(&format!("[label=\"{}", name.as_str().unwrap())), "{name}");
     }
 }
+
+#[test]
+fn a_decimal_comma_and_another_demos_scene_are_named_as_the_cause() {
+    for value in ["4,5", "0,05", "1.5, 2,5, 3"] {
+        let message = super::refusal(&SAMPLE.sized.0.replace("SIZE", value));
+        assert!(message.starts_with("test:3:") && message.contains("decimal comma"), "{message}");
+    }
+    assert_refused(
+        &["--headless", "--set", &format!("{}=0,5", SAMPLE.sized.1)],
+        &["decimal comma"],
+    );
+    assert!(!super::refusal("(sead: (1,2,3))").contains("decimal comma"));
+
+    for (demo, scene) in [("tornado", "town"), ("boids", "shark"), ("wall_fracture", "wall")] {
+        let path = format!("{}/../{demo}/assets/scenes/{scene}.ron", env!("CARGO_MANIFEST_DIR"));
+        if demo != Tested::NAME {
+            assert_refused(&["--headless", "--scene", &path], &["a scene of another demo"]);
+        }
+    }
+    assert!(!super::refusal("(sead: 1)").contains("another demo"));
+}

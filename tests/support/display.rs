@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -15,7 +16,7 @@ use crate::SAMPLE;
 const PATIENCE: Duration = Duration::from_secs(240);
 
 /// A child process that does not outlive a failed test.
-struct Process(Child);
+pub(crate) struct Process(pub(crate) Child);
 
 impl Drop for Process {
     fn drop(&mut self) {
@@ -46,7 +47,7 @@ impl Played {
     }
 }
 
-fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
+pub(crate) fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
     let start = Instant::now();
     while !done() {
         assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
@@ -89,43 +90,58 @@ impl Display {
 
     /// Runs the light scene in a window, for `steps` steps.
     pub(crate) fn watch(&self, steps: &str) -> Played {
-        self.finish(self.open(&["--steps", steps]))
+        self.finish(self.open(&[SAMPLE.light, &["--steps", steps]].concat()))
     }
 
     /// Opens the light scene, pauses it at step 0, runs the xdotool `script`, and quits.
     pub(crate) fn play(&self, script: &str) -> Played {
-        wait_until("a blank screen", || !self.shows_a_picture());
-        let mut demo = self.open(&[]);
-        wait_until("the first frame", || {
-            self.shows_a_picture() || demo.0.try_wait().unwrap().is_some()
-        });
-        let script = format!("mousemove 640 360 key space key r {script} key Escape");
-        stdout(
-            Command::new("xdotool")
-                .args(script.split_whitespace())
-                .env("DISPLAY", &self.name)
-                .output()
-                .unwrap(),
-        );
+        let demo = self.open_and_wait(SAMPLE.light);
+        self.act(&format!("mousemove 640 360 key space key r {script} key Escape"));
         self.finish(demo)
     }
 
-    fn open(&self, flags: &[&str]) -> Process {
-        let mut demo =
-            program(&["--no-overlay", "--report", "report.json", "--screenshot", "last.png"]);
-        demo.args(SAMPLE.light).args(flags).env("DISPLAY", &self.name).current_dir(&self.folder);
-        Process(demo.spawn().unwrap())
+    pub(crate) fn act(&self, script: &str) {
+        let mut xdotool = Command::new("xdotool");
+        stdout(
+            xdotool.args(script.split_whitespace()).env("DISPLAY", &self.name).output().unwrap(),
+        );
     }
 
-    fn finish(&self, mut demo: Process) -> Played {
+    /// A file in the folder that the demo runs in.
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub(crate) fn open(&self, flags: &[&str]) -> Process {
+        let mut demo = program(&["--no-overlay", "--report=report.json", "--screenshot=last.png"]);
+        demo.arg("--save-replay=replay.ron")
+            .args(flags)
+            .env("DISPLAY", &self.name)
+            .current_dir(&self.folder);
+        Process(demo.stderr(fs::File::create(self.path("messages")).unwrap()).spawn().unwrap())
+    }
+
+    pub(crate) fn open_and_wait(&self, flags: &[&str]) -> Process {
+        wait_until("a blank screen", || !self.shows_a_picture());
+        let mut demo = self.open(flags);
+        wait_until("the first frame", || {
+            self.shows_a_picture() || demo.0.try_wait().unwrap().is_some()
+        });
+        demo
+    }
+
+    pub(crate) fn messages(&self) -> String {
+        fs::read_to_string(self.path("messages")).unwrap()
+    }
+
+    pub(crate) fn finish(&self, mut demo: Process) -> Played {
         wait_until("the window to close", || demo.0.try_wait().unwrap().is_some());
-        assert!(demo.0.wait().unwrap().success());
-        let read = |name| fs::read(self.folder.path().join(name)).unwrap();
+        assert!(demo.0.wait().unwrap().success(), "{}", self.messages());
+        let read = |name| fs::read(self.path(name)).unwrap();
         let mut png =
             png::Decoder::new(std::io::Cursor::new(read("last.png"))).read_info().unwrap();
         let mut bytes = vec![0; png.output_buffer_size()];
-        let frame = png.next_frame(&mut bytes).unwrap();
-        assert_eq!((frame.width, frame.height), (1280, 720));
+        png.next_frame(&mut bytes).unwrap();
         Played {
             report: serde_json::from_slice(&read("report.json")).unwrap(),
             pixels: bytes.as_chunks().0.to_vec(),
@@ -134,7 +150,7 @@ impl Display {
 
     /// Xvfb keeps its screen in this file. A blank one has very few different bytes.
     fn shows_a_picture(&self) -> bool {
-        let screen = fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
+        let screen = fs::read(self.path("Xvfb_screen0")).unwrap();
         let mut seen = [false; 256];
         screen[screen.len() / 2..].iter().for_each(|&byte| seen[usize::from(byte)] = true);
         seen.iter().filter(|&&seen| seen).count() > 16

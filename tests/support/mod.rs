@@ -3,6 +3,10 @@
 
 mod contract;
 pub(crate) mod display;
+mod extremes;
+mod files;
+mod frozen;
+mod studio;
 mod window;
 
 use std::process::{Command, Output};
@@ -24,9 +28,17 @@ pub(crate) struct Sample {
     pub(crate) light: &'static [&'static str],
     /// A scene with `SIZE` in place of a length, on line 3, and that length's path.
     pub(crate) sized: (&'static str, &'static str),
+    /// The paths of the counts that decide how much memory it takes.
+    pub(crate) counts: &'static [&'static str],
     pub(crate) stats: &'static [&'static str],
     /// The list in the dump, and the stat that counts it.
     pub(crate) counted: (&'static str, &'static str),
+    /// New values for the live fields that change the state of the light scene.
+    pub(crate) live: &'static [(&'static str, &'static str)],
+    /// The same, for those that change only its picture.
+    pub(crate) live_looks: &'static [(&'static str, &'static str)],
+    /// A scene, a point in two things that lie one behind the other, and a value of the one at +z.
+    pub(crate) picked: (&'static str, [f32; 3], &'static str),
 }
 
 pub(crate) fn simulate(scene: &str, kernel: Kernel, steps: u64) -> Simulation<Tested> {

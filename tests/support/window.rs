@@ -14,6 +14,7 @@ fn the_window_draws_a_picture_that_changes_and_runs_the_same_steps_as_headless()
         first.pixels.iter().collect::<HashSet<_>>().len() > 1000,
         "the picture is nearly blank"
     );
+    assert_eq!(first.pixels.len(), 1280 * 720);
     assert!(later.difference(&first) > 0.01);
     let headless = report(&[SAMPLE.light, &["--steps", "90"]].concat());
     assert_eq!(

@@ -182,3 +182,9 @@ fn thousands_of_towers_in_one_spot_are_refused_with_the_way_to_raise_the_limit()
         );
     }
 }
+
+#[test]
+fn towers_and_debris_share_one_limit_on_points() {
+    let message = crate::support::refusal("(towers: (count: 1500000), debris: (count: 25000000))");
+    assert!(message.contains("up to 99500000 points"), "{message}");
+}

@@ -7,6 +7,7 @@ mod model;
 mod repairs;
 mod shapes;
 mod structures;
+mod studio;
 #[path = "../support/mod.rs"]
 mod support;
 mod weapons;
@@ -17,6 +18,7 @@ const SAMPLE: support::Sample = support::Sample {
     busy: &["--steps=130"],
     light: &["--set=sites=Uniform(count: 150)"],
     sized: ("(\n  shape: Box(\n    size: (4, SIZE, 1),\n  ),\n)", "shape.size.1"),
+    counts: &["sites.count"],
     stats: &[
         "chunks",
         "joints",
@@ -27,4 +29,16 @@ const SAMPLE: support::Sample = support::Sample {
         "fracture_ms",
     ],
     counted: ("joints", "joints"),
+    live: &[
+        ("shots", "[(step: 25), (step: 2)]"),
+        ("lasers", "[(step: 1, at: (-4, 1, 0), to: (-4, 4, 0), steps: 9)]"),
+        ("explosions", "[(step: 3, position: (4, 2, 0))]"),
+        ("drags", "[(step: 1, from: (-2, 4, 0))]"),
+    ],
+    live_looks: &[("view", "Joints")],
+    picked: (
+        "(shape: Box(size: (2, 2, 4)), sites: Points([(0, 1, -1), (0, 1, 1)]))",
+        [0.0, 1.0, 0.0],
+        "number: 1",
+    ),
 };

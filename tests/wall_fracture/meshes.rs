@@ -78,7 +78,7 @@ fn every_pattern_gives_sound_pieces_that_lie_in_their_cells() {
                 .iter()
                 .flat_map(|piece| piece.corners().iter().map(move |corner| (piece, corner)))
             {
-                let distance = |site: &DVec3| ((corner - site) / layout.stretch).length();
+                let distance = |site: &DVec3| ((corner - site) / layout.stretch()).length();
                 assert!(
                     layout
                         .sites

@@ -135,3 +135,11 @@ fn unusable_orders_are_refused_by_field() {
         assert!(found.contains(message), "{found}");
     }
 }
+
+#[test]
+fn limits_count_the_whole_scene() {
+    let salvo = crate::support::refusal(&format!("(shots: [{}])", "(step: 4),".repeat(201)));
+    assert!(salvo.contains("shots: 201 fire in step 4"), "{salvo}");
+    let crowd = crate::support::refusal("(objects: [(sites: Even(count: 2000000))])");
+    assert!(crowd.contains("objects: they bring the sites to 2000450"), "{crowd}");
+}

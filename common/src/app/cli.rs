@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, FromArgMatches, Parser};
 
 use super::{Demo, Error, Kernel};
+use crate::canvas::Quality;
 use crate::scene::SceneSource;
 use crate::simd::SimdLevel;
 
@@ -45,7 +46,7 @@ pub(crate) struct Flags {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub(crate) threads: Option<u16>,
     /// Which implementation of the model runs
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value = "tuned", value_parser = kernel_by_name())]
     pub(crate) kernel: Kernel,
     /// The instruction set of the tuned kernel
     #[arg(long, default_value = "auto")]
@@ -95,14 +96,9 @@ pub(crate) struct Flags {
     pub(crate) paused: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum)]
-pub(crate) enum Quality {
-    /// Few pixels and plain shading, for software GL
-    Low,
-    /// Twofold anti-aliasing
-    Medium,
-    /// Fourfold anti-aliasing, and the finest shadows
-    High,
+fn kernel_by_name() -> impl TypedValueParser<Value = Kernel> {
+    let names = PossibleValuesParser::new([Kernel::Tuned, Kernel::Reference].map(Kernel::name));
+    names.map(|name| if name == Kernel::Tuned.name() { Kernel::Tuned } else { Kernel::Reference })
 }
 
 fn picture_size(argument: &str) -> Result<[u16; 2], &'static str> {

@@ -17,8 +17,13 @@ pub(crate) enum Cause {
 }
 
 impl Error {
-    pub(crate) fn new(message: impl Into<String>) -> Self {
+    /// An error that prints as `message`.
+    pub fn new(message: impl Into<String>) -> Self {
         Self(Cause::Other(message.into()))
+    }
+
+    pub(crate) fn no_threads(error: rayon::ThreadPoolBuildError) -> Self {
+        Self::new(format!("cannot start the threads: {error}"))
     }
 }
 
@@ -58,11 +63,5 @@ impl From<BuildError> for Error {
 impl From<SceneError> for Error {
     fn from(error: SceneError) -> Self {
         Self::new(error.to_string())
-    }
-}
-
-impl From<rayon::ThreadPoolBuildError> for Error {
-    fn from(error: rayon::ThreadPoolBuildError) -> Self {
-        Self::new(format!("cannot start the threads: {error}"))
     }
 }

@@ -49,7 +49,7 @@ pub enum Input {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Control {
-    /// A lower-case letter or a digit, and what it does.
+    /// A lower-case letter or a digit, and what it does. The shell keeps F, H, N, P, R and T.
     Key(char, &'static str),
     /// What a click does. The left button then no longer turns the camera.
     Click(&'static str),

@@ -66,6 +66,7 @@ impl Inspector {
 
     /// The names of each archetype's components, and how many entities it has, the largest first. A
     /// component that was not added is `?`.
+    #[doc(hidden)]
     pub fn archetypes(&self, world: &World) -> Vec<(Vec<&str>, u32)> {
         let describe = |archetype: &hecs::Archetype| {
             let known = self.kinds.iter().filter(|kind| archetype.has_dynamic(kind.id));
@@ -80,6 +81,7 @@ impl Inspector {
     }
 
     /// The name and the value of each of an entity's components.
+    #[doc(hidden)]
     pub fn components(&self, entity: EntityRef<'_>) -> Vec<(&str, String)> {
         self.kinds.iter().filter_map(|kind| Some((&*kind.name, (kind.show)(entity)?))).collect()
     }

@@ -16,12 +16,23 @@ use crate::simd::SimdLevel;
 /// Browsers play a GIF whose frames are shorter than this allows at a tenth of a second each.
 const FASTEST_GIF: u16 = 50;
 
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Product {
+    Report,
+    Dump,
+    Trace,
+    Screenshot,
+    Replay,
+    Record,
+    Export,
+}
+
 /// All that the command line asked for, checked.
 pub(crate) struct Job {
     pub(crate) flags: Flags,
     simd: SimdLevel,
     /// Each with its flag.
-    outputs: Vec<(&'static str, Output)>,
+    outputs: Vec<(Product, &'static str, Output)>,
     export: Option<Export>,
 }
 
@@ -46,6 +57,9 @@ impl Job {
         setup: &Setup<D>,
         simd: SimdLevel,
     ) -> Result<Self, Error> {
+        if cfg!(target_arch = "wasm32") && (flags.export.is_some() || flags.record.is_some()) {
+            return Err(Error::new("a web page cannot export or record; run the demo natively"));
+        }
         let gif = flags.record.clone().filter(|path| extension(path) == "gif");
         if gif.is_some() && flags.fps > FASTEST_GIF {
             let cause =
@@ -53,14 +67,14 @@ impl Job {
             return Err(Error::new(format!("--fps {}: {cause}", flags.fps)));
         }
         let (mut taken, mut outputs) = (setup.inputs(), Vec::new());
-        for (flag, path) in [
-            ("--report", &flags.report),
-            ("--dump", &flags.dump),
-            ("--trace", &flags.trace),
-            ("--screenshot", &flags.screenshot),
-            ("--save-replay", &flags.save_replay),
-            ("--record", &gif),
-            ("--export", &flags.export),
+        for (product, flag, path) in [
+            (Product::Report, "--report", &flags.report),
+            (Product::Dump, "--dump", &flags.dump),
+            (Product::Trace, "--trace", &flags.trace),
+            (Product::Screenshot, "--screenshot", &flags.screenshot),
+            (Product::Replay, "--save-replay", &flags.save_replay),
+            (Product::Record, "--record", &gif),
+            (Product::Export, "--export", &flags.export),
         ] {
             let Some(path) = path else { continue };
             let output = Output::new(path)?;
@@ -68,23 +82,23 @@ impl Job {
                 return Err(Error::new(format!("{flag} and {other} both name {}", path.display())));
             }
             taken.push((flag, path.clone()));
-            outputs.push((flag, output));
+            outputs.push((product, flag, output));
         }
         flags.record.iter().filter(|_| gif.is_none()).try_for_each(|path| prepare_folder(path))?;
         let mut job = Self { flags, simd, outputs, export: None };
         let taken = taken.into_iter().map(|(_, path)| path).collect();
-        let export = job.output("--export").cloned().zip(job.flags.export.clone());
+        let export = job.output(Product::Export).cloned().zip(job.flags.export.clone());
         job.export = export.map(|(output, path)| Export::new(output, path, taken));
         Ok(job)
     }
 
-    pub(crate) fn output(&self, flag: &str) -> Option<&Output> {
-        self.outputs.iter().find(|output| output.0 == flag).map(|output| &output.1)
+    pub(crate) fn output(&self, product: Product) -> Option<&Output> {
+        self.outputs.iter().find(|output| output.0 == product).map(|output| &output.2)
     }
 
     /// The flag whose output will replace the file at `path`.
     pub(crate) fn replacer_of(&self, path: &Path) -> Option<&'static str> {
-        self.outputs.iter().find(|output| output.1.replaces(path)).map(|output| output.0)
+        self.outputs.iter().find(|output| output.2.replaces(path)).map(|output| output.1)
     }
 
     /// A new simulation, yet to be started.
@@ -122,19 +136,19 @@ impl Job {
         simulation: &mut Simulation<D>,
         Seen { frames, camera, mut spans }: Seen,
     ) -> Result<(), Error> {
-        let trace = self.output("--trace").map(|output| {
+        let trace = self.output(Product::Trace).map(|output| {
             spans.append(&mut simulation.schedule.take_trace());
             output.write(|out| trace::write(out, D::NAME, &spans))
         });
         let dump =
-            self.output("--dump").map(|output| output.write(|out| simulation.write_dump(out)));
-        let replay = self.output("--save-replay").zip(self.flags.save_replay.as_ref()).map(
+            self.output(Product::Dump).map(|output| output.write(|out| simulation.write_dump(out)));
+        let replay = self.output(Product::Replay).zip(self.flags.save_replay.as_ref()).map(
             |(output, path)| {
                 let text = setup.replay(simulation, camera, path)?;
                 output.write(|out| out.write_all(text.as_bytes()))
             },
         );
-        let report = self.output("--report").map(|output| {
+        let report = self.output(Product::Report).map(|output| {
             let report = Report::new(simulation, frames)?;
             output.write(|out| {
                 serde_json::to_writer_pretty(&mut *out, &report)?;

@@ -4,12 +4,14 @@
 //! through [`Simulation`].
 
 pub(crate) mod cli;
+mod dump;
 mod error;
 pub(crate) mod export;
 mod input;
 mod inspect;
 pub(crate) mod interrupt;
 pub(crate) mod job;
+mod mesh_loader;
 pub(crate) mod output;
 pub(crate) mod pacer;
 pub(crate) mod progress;
@@ -27,6 +29,7 @@ pub use error::Error;
 pub use export::{Export, ExportKind};
 pub use input::{Control, Input, Ray};
 pub use inspect::Inspector;
+pub use mesh_loader::MeshLoader;
 pub use progress::Progress;
 pub use report::Stats;
 pub use run::main;
@@ -38,7 +41,7 @@ use crate::scene::{Scene, SceneSource};
 /// What a program tells the shell about itself.
 ///
 /// Before the schedule is built, the shell inserts these resources: the scene, [`Clock`],
-/// [`Kernel`], [`Progress`], [`SimdLevel`](crate::simd::SimdLevel) and [`Canvas`](crate::canvas::Canvas). It
+/// [`Kernel`], [`Progress`], [`MeshLoader`], [`SimdLevel`](crate::simd::SimdLevel) and [`Canvas`](crate::canvas::Canvas). It
 /// adds [`Export`] if one is asked for, and sends what the player does as [`Input`] events.
 pub trait Demo: 'static {
     /// The program's name.
@@ -54,7 +57,7 @@ pub trait Demo: 'static {
     /// What `--export` writes. With none, there is no such flag.
     const EXPORT: Option<ExportKind> = None;
     /// What [`open`](Self::open) does with a file that is no scene, when it is named with no flag or
-    /// dropped on the window. With none, the program takes no such file.
+    /// dropped on the window (which only Wayland and browsers tell it of). With none, the program takes no such file.
     const OPENS: Option<&'static str> = None;
     /// If set, a window runs the start-up systems on other threads and shows a progress bar
     /// meanwhile. The schedule must then have no [main-thread](crate::ecs::main_thread) system.
@@ -71,10 +74,10 @@ pub trait Demo: 'static {
         scene
     }
 
-    /// The files that the start-up systems have read, beyond those that the scene names. The shell
-    /// refuses to write over them.
-    fn inputs(_resources: &Resources) -> Vec<std::path::PathBuf> {
-        Vec::new()
+    /// Whether its state is still made of finite numbers. The shell asks once in each simulated second
+    /// and before an export, and stops the run if it is not.
+    fn is_finite(_world: &World, _resources: &Resources) -> bool {
+        true
     }
 
     /// Its components, for the panel.
@@ -120,13 +123,13 @@ impl BuiltInScene {
     }
 }
 
-/// Which of a demo's two implementations of its model runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+/// Which of a demo's two implementations of its model runs. There will never be a third.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kernel {
-    /// The fast one
+    /// The fast one.
     #[default]
     Tuned,
-    /// The model written plainly, to read and to compare against
+    /// The model written plainly, to read and to compare against.
     Reference,
 }
 

@@ -43,7 +43,7 @@ impl Progress {
     }
 
     /// The task, and the share of it that is done if its length is known.
-    pub fn now(&self) -> (&'static str, Option<f32>) {
+    pub(crate) fn now(&self) -> (&'static str, Option<f32>) {
         let Words { task, total, .. } = *self.words();
         (task, (total > 0).then(|| (self.0.done.load(Relaxed) as f32 / total as f32).min(1.0)))
     }

@@ -99,5 +99,5 @@ fn start_threads(count: Option<u16>) -> Result<(), Error> {
     // A web page has no other thread.
     let count = if cfg!(target_arch = "wasm32") { 1 } else { count.map_or(0, usize::from) };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(count);
-    Ok(pool.use_current_thread().build_global()?)
+    pool.use_current_thread().build_global().map_err(Error::no_threads)
 }

@@ -6,10 +6,10 @@ use std::time::Duration;
 use hecs::{Entity, World};
 
 use super::step_times::StepTimes;
-use super::{Clock, Demo, Error, Export, Input, Kernel, Progress, Ray, Stats, report};
+use super::{Clock, Demo, Error, Export, Input, Kernel, MeshLoader, Progress, Ray, Stats, dump};
 use crate::canvas::Canvas;
 use crate::ecs::{Res, Resources, Schedule, Stage};
-use crate::scene::script::{Action, Cue, check_is_live};
+use crate::scene::script::{Action, Cue, Effect, check_is_live};
 use crate::scene::{Invalid, Scene, change, check_whole};
 use crate::simd::SimdLevel;
 use crate::time::Instant;
@@ -31,12 +31,7 @@ pub struct Simulation<D: Demo> {
 impl<D: Demo> Simulation<D> {
     /// Checks the scene and runs the start-up systems, at the processor's best SIMD level.
     pub fn new(scene: D::Scene, kernel: Kernel) -> Result<Self, Error> {
-        Self::with_simd(scene, kernel, SimdLevel::default())
-    }
-
-    /// The same, at a chosen SIMD level.
-    pub fn with_simd(scene: D::Scene, kernel: Kernel, simd: SimdLevel) -> Result<Self, Error> {
-        Self::assemble(scene, kernel, simd, None)?.start()
+        Self::assemble(scene, kernel, SimdLevel::default(), None)?.start()
     }
 
     /// Builds the schedule, but runs nothing yet.
@@ -58,8 +53,10 @@ impl<D: Demo> Simulation<D> {
         resources.insert(scene);
         resources.insert(kernel);
         resources.insert(simd);
-        resources.insert(Progress::default());
-        resources.insert(Canvas::default());
+        let progress = Progress::default();
+        resources.insert(MeshLoader::new(progress.clone()));
+        resources.insert(progress);
+        resources.insert(Canvas::new());
         if let Some(export) = export {
             resources.insert(export);
         }
@@ -74,15 +71,23 @@ impl<D: Demo> Simulation<D> {
         Ok(self)
     }
 
-    /// Runs `count` fixed steps.
+    /// Runs `count` fixed steps. It fails if a system does, or if the state [blows up](Demo::is_finite).
     pub fn step(&mut self, count: u64) -> Result<(), Error> {
         for _ in 0..count {
             self.play_script()?;
             let time = self.run_stage(Stage::Fixed)?;
             self.step_times.record(time);
             self.resource_mut::<Clock>().step += 1;
+            if self.steps_done().is_multiple_of(D::STEPS_PER_SECOND.into()) {
+                self.check_is_finite()?;
+            }
         }
         Ok(())
+    }
+
+    fn check_is_finite(&self) -> Result<(), Error> {
+        let blown_up = || Error::new(format!("by step {}, {}", self.steps_done(), dump::BLOWN_UP));
+        D::is_finite(&self.world, &self.resources).then_some(()).ok_or_else(blown_up)
     }
 
     /// Runs the per-frame systems, which fill the canvas with the state `blend` of the way
@@ -122,6 +127,7 @@ impl<D: Demo> Simulation<D> {
     }
 
     /// The entity that a click along `ray` would inspect.
+    #[doc(hidden)]
     pub fn pick(&self, ray: Ray) -> Option<Entity> {
         (D::inspector().pick)(&self.world, &self.resources, ray)
     }
@@ -131,15 +137,18 @@ impl<D: Demo> Simulation<D> {
     }
 
     fn remember(&mut self, action: Action) {
-        self.history.push((self.steps_done(), action));
+        // A scene with no script cannot be replayed.
+        if self.resource_mut::<D::Scene>().script().is_some() {
+            self.history.push((self.steps_done(), action));
+        }
     }
 
     fn play_script(&mut self) -> Result<(), Invalid> {
         let now = self.steps_done();
         while let Some((index, (_, action))) = self.waiting.pop_if(|(_, cue)| cue.0 <= now) {
             match action.effect() {
-                Ok(input) => self.send(input),
-                Err((path, value)) => self.set(path, value).map_err(|fault| {
+                Effect::Send(input) => self.send(input),
+                Effect::Set { path, value } => self.set(path, value).map_err(|fault| {
                     Invalid::new(format!("script.actions.{index}"), fault.to_string())
                 })?,
             }
@@ -168,22 +177,23 @@ impl<D: Demo> Simulation<D> {
     }
 
     pub(crate) fn inputs(&self) -> Vec<std::path::PathBuf> {
-        D::inputs(&self.resources)
+        self.resource::<MeshLoader>().companions().to_vec()
     }
 
     /// Writes the export, if one was asked for.
     pub(crate) fn export(&self) -> Option<Result<(), Error>> {
-        Some(D::export(&self.world, &self.resources, &*self.resources.get()?))
+        let to = self.resources.get()?;
+        Some(self.check_is_finite().and_then(|()| D::export(&self.world, &self.resources, &to)))
     }
 
     /// Writes the state as JSON, as `--dump` does. It fails if a number is not finite.
     pub fn write_dump(&self, writer: impl std::io::Write) -> std::io::Result<()> {
-        report::write_finite_json(writer, &D::dump(&self.world, &self.resources))
+        dump::write_finite_json(writer, &D::dump(&self.world, &self.resources))
     }
 
     /// A hash of every byte of the dump.
     pub fn state_hash(&self) -> Result<u64, Error> {
-        let mut hasher = report::Fnv1a::default();
+        let mut hasher = dump::Fnv1a::default();
         self.write_dump(&mut hasher).map_err(|error| Error::new(error.to_string()))?;
         Ok(hasher.0)
     }

@@ -7,8 +7,8 @@ use super::Mesh;
 
 /// A shader, and how its surfaces mix with the rest of the picture.
 ///
-/// The shader is one GLSL text with a `#ifdef VERTEX` and a `#ifdef FRAGMENT` part. The renderer
-/// puts `assets/shaders/prelude.glsl` in front of it, which lists what it can use.
+/// The shader is one GLSL text that is compiled twice: with `VERTEX` defined, and with `FRAGMENT`. The renderer
+/// puts `shaders/prelude.glsl` in front of it, which lists what it can use.
 #[derive(Debug)]
 pub struct Material {
     pub(crate) name: &'static str,
@@ -117,6 +117,7 @@ impl Layer {
     }
 
     /// How many triangles the mesh has.
+    #[doc(hidden)]
     pub fn triangle_count(&self) -> usize {
         self.mesh.indices.len() / 3
     }
@@ -127,6 +128,7 @@ impl Layer {
     }
 
     /// This frame's instances, as the `vec4`s that the shader gets.
+    #[doc(hidden)]
     pub fn instance_data(&self) -> &[Vec4] {
         self.instances.as_slice()
     }

@@ -19,8 +19,18 @@ pub use legend::Legend;
 pub use mesh::Mesh;
 pub use sight::Sight;
 
+/// How finely a canvas is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum)]
+pub(crate) enum Quality {
+    /// Few pixels and plain shading, for software GL
+    Low,
+    /// Twofold anti-aliasing
+    Medium,
+    /// Fourfold anti-aliasing, and the finest shadows
+    High,
+}
+
 /// The resource that per-frame systems draw on.
-#[derive(Default)]
 #[non_exhaustive]
 pub struct Canvas {
     /// Where the camera is until the player moves it.
@@ -35,6 +45,12 @@ pub struct Canvas {
 }
 
 impl Canvas {
+    /// Not public, since the renderer's buffers follow the layers of the one that the shell made.
+    pub(crate) fn new() -> Self {
+        let (framing, atmosphere, legend, layers, viewer) = Default::default();
+        Self { framing, atmosphere, legend, layers, viewer }
+    }
+
     /// The layer for `material`. Each layer is one draw call.
     ///
     /// `mesh` is called on first use only. Layers are drawn in the order of their first use, the

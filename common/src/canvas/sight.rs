@@ -54,7 +54,7 @@ mod tests {
 
     #[test]
     fn it_keeps_what_is_in_view_or_shades_it_and_nothing_else() {
-        let mut canvas = Canvas::default();
+        let mut canvas = Canvas::new();
         canvas.framing.pitch = 0.0;
         canvas.atmosphere.sun_direction = Vec3::X;
         let reaches = |canvas: &Canvas, x, z| {

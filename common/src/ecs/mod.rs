@@ -26,9 +26,11 @@ mod resources;
 mod schedule;
 mod system;
 
+#[doc(hidden)]
+pub use access::Access;
+pub use access::QueryAccess;
 #[cfg(feature = "app")]
 pub(crate) use access::short_name;
-pub use access::{Access, QueryAccess};
 pub use columns::Columns;
 pub use commands::Commands;
 pub use config::{IntoSystem, SystemConfig, exclusive, main_thread};

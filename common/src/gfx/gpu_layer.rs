@@ -7,12 +7,17 @@ use macroquad::miniquad::{
 };
 
 use super::picture::Picture;
-use crate::canvas::Layer;
+use crate::canvas::Quality;
+use crate::canvas::{Layer, Mesh};
 
 /// miniquad has no float textures, so each float of the table is one RGBA8 texel, and the shader
 /// puts its bits back together. The prelude has this width too.
 const TABLE_WIDTH: usize = 2048;
 const TEXTURE_ROW_BYTES: usize = 4 * TABLE_WIDTH;
+
+/// Fewer instances gain nothing from being unrolled, and more would take too much memory.
+const UNROLLED_COUNTS: std::ops::Range<usize> = 64..200_000;
+const MOST_UNROLLED_VERTICES: usize = 4;
 
 pub(super) struct GpuLayer {
     vertices: BufferId,
@@ -20,6 +25,11 @@ pub(super) struct GpuLayer {
     instances: BufferId,
     table: TextureId,
     pub(super) picture: Option<TextureId>,
+    /// Whether this frame has a copy of the mesh for each instance, and the instance for each vertex.
+    pub(super) is_unrolled: bool,
+    /// How many copies of the mesh its buffers hold.
+    copies: usize,
+    unrolled: Vec<Vec4>,
 }
 
 impl GpuLayer {
@@ -31,6 +41,9 @@ impl GpuLayer {
             indices: fixed(BufferType::IndexBuffer, BufferSource::slice(indices)),
             instances: stream_buffer::<Vec4>(context, BufferType::VertexBuffer, 1),
             table: table_texture(context, 1),
+            is_unrolled: false,
+            copies: 1,
+            unrolled: Vec::new(),
             picture: layer
                 .mesh
                 .texture
@@ -39,8 +52,22 @@ impl GpuLayer {
         }
     }
 
-    pub(super) fn upload(&mut self, context: &mut dyn RenderingBackend, layer: &Layer) {
-        refill(context, &mut self.instances, BufferType::VertexBuffer, layer.instances.as_slice());
+    pub(super) fn upload(
+        &mut self,
+        context: &mut dyn RenderingBackend,
+        layer: &Layer,
+        quality: Quality,
+    ) {
+        let (vertices, count) = (layer.mesh.vertices.len(), layer.instance_count());
+        self.is_unrolled = quality == Quality::Low
+            && vertices <= MOST_UNROLLED_VERTICES
+            && UNROLLED_COUNTS.contains(&count)
+            && !layer.material.attributes.is_empty();
+        if self.is_unrolled {
+            self.unroll(context, layer);
+        }
+        let instances = if self.is_unrolled { &self.unrolled } else { layer.instances.as_slice() };
+        refill(context, &mut self.instances, BufferType::VertexBuffer, instances);
         let table: &[u8] = bytemuck::cast_slice(layer.table.as_slice());
         let height = table.len().div_ceil(TEXTURE_ROW_BYTES) as u32;
         if height > context.texture_size(self.table).1 {
@@ -49,6 +76,33 @@ impl GpuLayer {
         }
         for (y, row) in table.chunks(TEXTURE_ROW_BYTES).enumerate() {
             context.texture_update_part(self.table, 0, y as i32, row.len() as i32 / 4, 1, row);
+        }
+    }
+
+    /// Software GL pays more for starting an instance than for drawing a small one.
+    fn unroll(&mut self, context: &mut dyn RenderingBackend, layer: &Layer) {
+        let Mesh { vertices, indices, .. } = &layer.mesh;
+        if self.copies < layer.instance_count() {
+            self.copies = layer.instance_count() * 5 / 4;
+            let copy = |number: usize| {
+                indices.iter().map(move |index| index + (number * vertices.len()) as u32)
+            };
+            refill(
+                context,
+                &mut self.vertices,
+                BufferType::VertexBuffer,
+                &vertices.repeat(self.copies),
+            );
+            refill(
+                context,
+                &mut self.indices,
+                BufferType::IndexBuffer,
+                &Vec::from_iter((0..self.copies).flat_map(copy)),
+            );
+        }
+        self.unrolled.clear();
+        for instance in layer.instances.as_slice().chunks(layer.material.attributes.len()) {
+            vertices.iter().for_each(|_| self.unrolled.extend_from_slice(instance));
         }
     }
 

@@ -8,15 +8,18 @@ use macroquad::miniquad::{
 };
 
 use crate::app::Error;
-use crate::app::cli::Quality;
 use crate::canvas::Material;
 
-const PRELUDE: &str = include_str!("../../../assets/shaders/prelude.glsl");
-pub(super) const VERSION: &str = if cfg!(any(target_arch = "wasm32", target_os = "android")) {
-    "#version 300 es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;"
-} else {
-    "#version 330"
-};
+const PRELUDE: &str = include_str!("../../shaders/prelude.glsl");
+
+/// The first lines of a shader. Browsers and Wayland give a GLES context.
+pub(super) fn version(context: &dyn RenderingBackend) -> &'static str {
+    if cfg!(target_arch = "wasm32") || context.info().gl_version_string.starts_with("OpenGL ES") {
+        "#version 300 es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;"
+    } else {
+        "#version 330"
+    }
+}
 
 /// In the order of `uniform_layout`. The prelude names the rows of `frame`.
 #[derive(Clone, Copy, Default)]
@@ -46,6 +49,14 @@ pub(super) enum Pass {
     Colour,
 }
 
+/// One of the pipelines that a material may have.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Variant {
+    pub(super) pass: Pass,
+    pub(super) is_plain: bool,
+    pub(super) is_unrolled: bool,
+}
+
 pub(super) fn link(
     context: &mut dyn RenderingBackend,
     name: &str,
@@ -53,25 +64,26 @@ pub(super) fn link(
     meta: ShaderMeta,
 ) -> Result<ShaderId, Error> {
     context.new_shader(ShaderSource::Glsl { vertex, fragment }, meta).map_err(|error| {
-        Error::new(format!("cannot compile the shader `{name}`, which needs OpenGL 3.3: {error}"))
+        Error::new(format!(
+            "cannot compile the shader `{name}`, which needs OpenGL 3.3 or ES 3.0: {error}"
+        ))
     })
 }
 
 pub(super) fn compile(
     context: &mut dyn RenderingBackend,
     material: &Material,
-    pass: Pass,
-    quality: Quality,
+    Variant { pass, is_plain, is_unrolled }: Variant,
 ) -> Result<Pipeline, Error> {
-    let plain = u8::from(quality == Quality::Low);
+    let (version, plain) = (version(context), u8::from(is_plain));
     let source = |part| {
         format!(
-            "{VERSION}\n#define {part}\n#define PLAIN {plain}\n{PRELUDE}\n#line 1\n{}",
+            "{version}\n#define {part}\n#define PLAIN {plain}\n{PRELUDE}\n#line 1\n{}",
             material.shader
         )
     };
     let fragment = match pass {
-        Pass::Shadow => format!("{VERSION}\nvoid main() {{}}"),
+        Pass::Shadow => format!("{version}\nvoid main() {{}}"),
         Pass::Colour => source("FRAGMENT"),
     };
     let meta = ShaderMeta {
@@ -92,7 +104,8 @@ pub(super) fn compile(
     ];
     let per_instance = |&name| VertexAttribute::with_buffer(name, VertexFormat::Float4, 1);
     attributes.extend(material.attributes.iter().map(per_instance));
-    let instance_layout = BufferLayout { step_func: VertexStep::PerInstance, ..Default::default() };
+    let step_func = if is_unrolled { VertexStep::PerVertex } else { VertexStep::PerInstance };
+    let instance_layout = BufferLayout { step_func, ..Default::default() };
     let over = BlendState::new(
         Equation::Add,
         BlendFactor::Value(BlendValue::SourceAlpha),

@@ -13,24 +13,25 @@ use macroquad::miniquad::{
 use super::gl::{set_depth_write, with_context};
 use super::gpu_layer::GpuLayer;
 use super::picture::Picture;
-use super::program::{self, Pass, Uniforms};
+use super::program::{self, Pass, Uniforms, Variant};
 use super::target::{Layout, Target};
 use crate::app::Error;
-use crate::app::cli::Quality;
+use crate::canvas::Quality;
 use crate::canvas::camera::View;
 use crate::canvas::{Atmosphere, Canvas, Layer, Material, Mesh};
 
 /// Shaders get the time modulo this many seconds, since a large `f32` moves in visible steps.
 const TIME_PERIOD: f64 = 3600.0;
+/// At the low quality, this many instances cast no shadow, which halves their cost.
+const CROWD: usize = 2000;
 const CLEAR: PassAction = PassAction::Clear { color: None, depth: Some(1.0), stencil: None };
 
 static SKY: Material =
-    Material::new("sky", include_str!("../../../assets/shaders/sky.glsl"), &[]).shadowless();
+    Material::new("sky", include_str!("../../shaders/sky.glsl"), &[]).shadowless();
 static PRESENT: Material =
-    Material::new("present", include_str!("../../../assets/shaders/present.glsl"), &[])
-        .shadowless();
+    Material::new("present", include_str!("../../shaders/present.glsl"), &[]).shadowless();
 
-type Pipelines = HashMap<(&'static str, Pass, Quality), Pipeline>;
+type Pipelines = HashMap<(&'static str, Variant), Pipeline>;
 
 /// How a picture is taken.
 pub(crate) struct Shot<'a> {
@@ -74,7 +75,7 @@ impl Renderer {
             let new_layers = &canvas.layers[self.layers.len()..];
             self.layers.extend(new_layers.iter().map(|layer| GpuLayer::new(context, layer)));
             for (gpu, layer) in self.layers.iter_mut().zip(&canvas.layers) {
-                gpu.upload(context, layer);
+                gpu.upload(context, layer, shot.quality);
             }
             let those = |wanted: fn(&Material) -> bool| {
                 let layers = canvas.layers.iter().zip(&self.layers);
@@ -90,7 +91,11 @@ impl Renderer {
             if canvas.atmosphere.shadow_radius > 0.0 {
                 painter.context.begin_pass(Some(shadows.pass), CLEAR);
                 painter.uniforms.world_to_clip = uniforms.world_to_shadow;
-                painter.paint(those(|material| material.casts_shadow), None)?;
+                let is_affordable = |(layer, _): &(&Layer, _)| {
+                    quality != Quality::Low || layer.instance_count() < CROWD
+                };
+                painter
+                    .paint(those(|material| material.casts_shadow).filter(is_affordable), None)?;
                 painter.uniforms = uniforms;
                 painter.context.end_render_pass();
             }
@@ -161,16 +166,23 @@ impl Painter<'_> {
             if indices == 0 || instances == 0 {
                 continue;
             }
-            let pipeline = match self.pipelines.entry((layer.material.name, pass, self.quality)) {
+            let variant = Variant {
+                pass,
+                is_plain: self.quality == Quality::Low,
+                is_unrolled: gpu.is_unrolled,
+            };
+            let pipeline = match self.pipelines.entry((layer.material.name, variant)) {
                 Entry::Occupied(known) => *known.get(),
                 Entry::Vacant(new) => {
-                    *new.insert(program::compile(self.context, layer.material, pass, self.quality)?)
+                    *new.insert(program::compile(self.context, layer.material, variant)?)
                 }
             };
             self.context.apply_pipeline(&pipeline);
             gpu.bind(self.context, shadow_map);
             self.uniforms.params = layer.params;
             self.context.apply_uniforms(UniformsSource::table(&self.uniforms));
+            let (indices, instances) =
+                if gpu.is_unrolled { (indices * instances, 1) } else { (indices, instances) };
             self.context.draw(0, indices as i32, instances as i32);
             self.calls += 1;
         }

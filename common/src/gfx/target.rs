@@ -4,7 +4,7 @@ use glam::UVec2;
 use macroquad::miniquad::{FilterMode, RenderPass, RenderingBackend, TextureId, TextureParams};
 
 use super::gl::new_depth_buffer;
-use crate::app::cli::Quality;
+use crate::canvas::Quality;
 
 /// The most pixels that the low quality shades. They are stretched over the window.
 const LOW_PIXELS: f32 = 640.0 * 360.0;

@@ -11,10 +11,10 @@ use macroquad::miniquad::{
 
 use super::gl::with_context;
 use super::gpu_layer::refill;
-use super::program::{VERSION, link};
+use super::program::{link, version};
 use crate::app::Error;
 
-const SHADER: &str = include_str!("../../../assets/shaders/ui.glsl");
+const SHADER: &str = include_str!("../../shaders/ui.glsl");
 
 pub(crate) struct UiPainter {
     pipeline: Pipeline,
@@ -35,7 +35,8 @@ impl UiPainter {
                 uniforms: UniformBlockLayout { uniforms },
                 images: vec!["atlas".into()],
             };
-            let source = |part| format!("{VERSION}\n#define {part}\n{SHADER}");
+            let version = version(context);
+            let source = |part| format!("{version}\n#define {part}\n{SHADER}");
             let shader = link(context, "ui", [&source("VERTEX"), &source("FRAGMENT")], meta)?;
             let attributes = [
                 VertexAttribute::new("position", VertexFormat::Float2),

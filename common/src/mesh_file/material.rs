@@ -59,6 +59,7 @@ pub enum Map {
 
 impl Map {
     /// Where a glTF material keeps it, as a JSON pointer.
+    #[doc(hidden)]
     pub fn gltf_pointer(self) -> &'static str {
         match self {
             Self::Colour => "/pbrMetallicRoughness/baseColorTexture",

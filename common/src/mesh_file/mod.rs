@@ -45,7 +45,7 @@ impl std::error::Error for MeshError {}
 
 /// All objects of a file as one mesh, in the file's own coordinates. It has at least one face or
 /// line, every position is finite, and every index is in range. Nothing is welded or repaired.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct MeshFile {
     positions: Vec<DVec3>,
     /// The corners of all faces, end to end, and where each face ends.
@@ -103,7 +103,7 @@ impl MeshFile {
     /// Parses `bytes` as the file at `path`. The files that it names are read from beside it.
     pub fn from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, MeshError> {
         let path = path.as_ref();
-        let (mut mesh, folder) = (Self::default(), path.parent().unwrap_or(path));
+        let (mut mesh, folder) = (Self::empty(), path.parent().unwrap_or(path));
         let parsed = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("obj") => obj::parse(&input_file::decode(bytes), folder, &mut mesh),
             Some("stl") => stl::parse(bytes, &mut mesh),
@@ -163,6 +163,24 @@ impl MeshFile {
     /// The line segments.
     pub fn lines(&self) -> &[[u32; 2]] {
         &self.lines
+    }
+
+    fn empty() -> Self {
+        let (positions, corners, face_ends, lines, uvs, normals) = Default::default();
+        let (corner_paint, materials, material_runs, warnings, companions) = Default::default();
+        Self {
+            positions,
+            corners,
+            face_ends,
+            lines,
+            uvs,
+            normals,
+            corner_paint,
+            materials,
+            material_runs,
+            warnings,
+            companions,
+        }
     }
 
     fn paint_of(&self, corner: usize) -> (Option<Vec2>, Option<Vec3>) {
@@ -225,6 +243,13 @@ impl MeshFile {
             _ => Err(format!("a mesh may have at most {MAX_ELEMENTS} vertices or corners")),
         }
     }
+}
+
+/// The lowest and highest corners of the box round `points`. With none, the first is above the second.
+pub fn bounds(points: impl IntoIterator<Item = DVec3>) -> [DVec3; 2] {
+    points
+        .into_iter()
+        .fold([DVec3::MAX, DVec3::MIN], |[low, high], point| [low.min(point), high.max(point)])
 }
 
 /// The next three words of a text file, as a position.

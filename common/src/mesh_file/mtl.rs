@@ -33,8 +33,10 @@ fn find(name: &str, folder: &Path) -> Option<PathBuf> {
     let name = name.trim_matches('"').replace('\\', "/");
     [&name, name.rsplit('/').next()?]
         .into_iter()
+        // Windows would ask the network for such a name.
+        .filter(|name| !name.starts_with("//"))
         .map(|name| folder.join(name))
-        .find(|path| path.is_file())
+        .find(|path| input_file::exists(path))
 }
 
 fn parse(text: &str, folder: &Path, mesh: &mut MeshFile) {

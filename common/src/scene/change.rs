@@ -1,6 +1,6 @@
 //! Replaces one field of a scene, as `--set`, the panel and a script do.
 
-use super::parse::{parse, to_ron, unknown};
+use super::parse::{DECIMAL_COMMA, has_decimal_comma, parse, to_ron, unknown};
 use super::{Invalid, Scene, outline};
 
 /// Prints the scene in full, so that every field is there, and swaps one value in the text. The
@@ -22,7 +22,9 @@ pub(crate) fn apply<S: Scene>(scene: &S, path: &str, value: &str) -> Result<S, I
     }
     if !outline::is_one_value(value) {
         let cause = "expected one RON value, such as 2.5, (1, 2, 3) or [Bottom]";
-        return Err(Invalid::new(path, cause));
+        let hint =
+            if has_decimal_comma(value) { format!("; {DECIMAL_COMMA}") } else { String::new() };
+        return Err(Invalid::new(path, format!("{cause}{hint}")));
     }
     // The line break ends a comment in the value.
     text.replace_range(found.value, &format!("{value}\n"));

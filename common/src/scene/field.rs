@@ -77,10 +77,7 @@ pub(crate) fn range_in_words(range: [f64; 2]) -> String {
 /// Every field as a Markdown table, found by trying each choice from the scene with all defaults.
 pub(crate) fn reference<S: Scene>() -> Result<String, Invalid> {
     let mut survey = Survey::default();
-    survey.scene::<S>(&super::parse::parse("()").map_err(|located| located.fault)?, "")?;
-    if let Some(path) = survey.undescribed.first() {
-        return Err(Invalid::new(path, "this field has no description"));
-    }
+    survey.scene::<S>(&super::parse::parse("()").map_err(|located| located.fault)?, "", "")?;
     let mut table = "| Field | Default | Unit | Range | Live | Meaning |\n".to_owned();
     table += "| --- | --- | --- | --- | --- | --- |\n";
     for Field { path, unit, help, is_live, .. } in S::FIELDS {
@@ -95,7 +92,6 @@ pub(crate) fn reference<S: Scene>() -> Result<String, Invalid> {
 #[derive(Default)]
 struct Survey {
     rows: BTreeMap<&'static str, Row>,
-    undescribed: Vec<String>,
 }
 
 struct Row {
@@ -104,28 +100,44 @@ struct Row {
 }
 
 impl Survey {
-    /// Looks at the fields under `within`.
-    fn scene<S: Scene>(&mut self, scene: &S, within: &str) -> Result<(), Invalid> {
+    /// Looks at the fields under `within`, which has just been given the value `choice`.
+    fn scene<S: Scene>(&mut self, scene: &S, within: &str, choice: &str) -> Result<(), Invalid> {
         let form = Form::of(scene)?;
-        form.entries.iter().try_for_each(|entry| self.entry(scene, entry, within))
+        form.entries.iter().try_for_each(|entry| self.entry(scene, entry, within, choice))
     }
 
-    fn entry<S: Scene>(&mut self, scene: &S, entry: &Entry, within: &str) -> Result<(), Invalid> {
-        let Some(field) = Field::of::<S>(&entry.path) else {
-            self.undescribed.push(entry.path.clone());
-            return Ok(());
-        };
-        if entry.path.starts_with(within) {
-            let default = entry.brief().map(|brief| format!("`{brief}`")).unwrap_or_default();
-            let row = self.rows.entry(field.path).or_insert(Row { default, range: None });
-            row.range = row.range.or_else(|| range(scene, &entry.first_number()?.path));
-            if !entry.is_item() && entry.path != within {
-                for choice in field.choices {
-                    let chosen = change::apply(scene, &entry.path, &entry.with_choice(choice))?;
-                    self.scene(&chosen, &entry.path)?;
-                }
+    fn entry<S: Scene>(
+        &mut self,
+        scene: &S,
+        entry: &Entry,
+        within: &str,
+        choice: &str,
+    ) -> Result<(), Invalid> {
+        let field = Field::of::<S>(&entry.path)
+            .ok_or_else(|| Invalid::new(&entry.path, "this field has no description"))?;
+        let is_inside = entry.path.starts_with(within);
+        if is_inside {
+            let is_given = choice.contains(&format!("{}:", entry.name()));
+            let default = entry.brief().filter(|_| !is_given).map(|brief| format!("`{brief}`"));
+            let row = self
+                .rows
+                .entry(field.path)
+                .or_insert(Row { default: default.unwrap_or_default(), range: None });
+            // The points of `Points([..])` say nothing of the field's other variants.
+            if !entry.is_item() || field.choices.len() < 2 {
+                row.range = row.range.or_else(|| range(scene, &entry.first_number()?.path));
             }
         }
-        entry.entries().iter().try_for_each(|inner| self.entry(scene, inner, within))
+        entry.entries().iter().try_for_each(|inner| self.entry(scene, inner, within, choice))?;
+        for choice in
+            field.choices.iter().filter(|_| is_inside && !entry.is_item() && entry.path != within)
+        {
+            self.scene(
+                &change::apply(scene, &entry.path, &entry.with_choice(choice))?,
+                &entry.path,
+                choice,
+            )?;
+        }
+        Ok(())
     }
 }

@@ -15,6 +15,12 @@ pub(super) struct Located {
     pub(super) place: (usize, usize),
 }
 
+pub(super) const DECIMAL_COMMA: &str = "a decimal comma is not read, so write 2.5 and not 2,5";
+
+pub(super) fn has_decimal_comma(text: &str) -> bool {
+    text.as_bytes().windows(3).any(|part| matches!(part, [b'0'..=b'9', b',', b'0'..=b'9']))
+}
+
 fn options() -> Options {
     Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }
@@ -31,7 +37,9 @@ pub(crate) fn to_ron_at<S: Scene>(mut scene: S, path: &Path) -> Result<String, I
     let absolute = std::path::absolute(path).unwrap_or_default();
     for file in scene.files() {
         if let Some(nearer) = absolute.parent().and_then(|folder| file.strip_prefix(folder).ok()) {
-            *file = nearer.to_owned();
+            // Every system reads these separators.
+            let parts: Vec<_> = nearer.iter().collect();
+            *file = parts.join(std::ffi::OsStr::new("/")).into();
         }
     }
     to_ron(&scene)
@@ -43,9 +51,24 @@ pub(super) fn parse<S: Scene>(text: &str) -> Result<S, Located> {
         return Err(Located { fault, place: (1, 1) });
     }
     check_version(text, S::VERSION)?;
-    let located = |error: ron::error::SpannedError, path: String| Located {
-        fault: Invalid::new(path, explain(error.code)),
-        place: (error.span.end.line, error.span.end.col),
+    let located = |error: ron::error::SpannedError, path: String| {
+        let place = (error.span.end.line, error.span.end.col);
+        let line = text.lines().nth(place.0 - 1).unwrap_or_default();
+        let cause = match error.code {
+            Error::SuggestRawIdentifier(_) if has_decimal_comma(line) => DECIMAL_COMMA.to_owned(),
+            Error::ExpectedStructLikeEnd if has_decimal_comma(line) => {
+                format!("too many values; {DECIMAL_COMMA}")
+            }
+            Error::NoSuchStructField { expected, found, .. }
+                if path.is_empty() || path == found =>
+            {
+                let is_a_slip = expected.iter().any(|name| likeness(&found, name) > 0.85);
+                let hint = if is_a_slip { "" } else { ". Is this a scene of another demo?" };
+                unknown("field", &found, expected) + hint
+            }
+            other => explain(other),
+        };
+        Located { fault: Invalid::new(path, cause), place }
     };
     let mut reader = ron::Deserializer::from_str_with_options(text, &options())
         .map_err(|error| located(error, String::new()))?;
@@ -107,10 +130,14 @@ fn explain(error: Error) -> String {
     }
 }
 
+/// From 0 to 1.
+fn likeness(found: &str, name: &str) -> f64 {
+    strsim::jaro_winkler(&found.to_lowercase(), &name.to_lowercase())
+}
+
 /// Says that `found` is none of the `known` names, and which was probably meant.
 pub(super) fn unknown(kind: &str, found: &str, known: &[&str]) -> String {
-    let likeness = |name: &str| strsim::jaro_winkler(&found.to_lowercase(), &name.to_lowercase());
-    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+    match known.iter().max_by(|a, b| likeness(found, a).total_cmp(&likeness(found, b))) {
         Some(nearest) => format!(
             "unknown {kind} `{found}`; did you mean `{nearest}`? The {kind}s here are {}",
             known.join(", ")

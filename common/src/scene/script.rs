@@ -41,6 +41,11 @@ pub(crate) enum Action {
     Set(String, String),
 }
 
+pub(crate) enum Effect<'a> {
+    Send(Input),
+    Set { path: &'a str, value: &'a str },
+}
+
 impl From<Input> for Action {
     fn from(input: Input) -> Self {
         match input {
@@ -53,19 +58,18 @@ impl From<Input> for Action {
 }
 
 impl Action {
-    /// The event that it sends, or else the field that it sets and the value.
-    pub(crate) fn effect(&self) -> Result<Input, (&str, &str)> {
+    pub(crate) fn effect(&self) -> Effect<'_> {
         // A recorded direction keeps its bits, and a written one may have any length.
         let ray = |origin, direction: Vec3| Ray {
             origin,
             direction: if direction.is_normalized() { direction } else { direction.normalize() },
         };
         match *self {
-            Self::Key(key) => Ok(Input::Key(key.to_ascii_lowercase())),
-            Self::Click { origin, direction } => Ok(Input::Click(ray(origin, direction))),
-            Self::Hold { origin, direction } => Ok(Input::Hold(ray(origin, direction))),
-            Self::Release => Ok(Input::Release),
-            Self::Set(ref path, ref value) => Err((path, value)),
+            Self::Key(key) => Effect::Send(Input::Key(key.to_ascii_lowercase())),
+            Self::Click { origin, direction } => Effect::Send(Input::Click(ray(origin, direction))),
+            Self::Hold { origin, direction } => Effect::Send(Input::Hold(ray(origin, direction))),
+            Self::Release => Effect::Send(Input::Release),
+            Self::Set(ref path, ref value) => Effect::Set { path, value },
         }
     }
 

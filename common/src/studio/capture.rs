@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use glam::UVec2;
 
 use crate::app::Error;
-use crate::app::job::{Job, frame_path};
+use crate::app::job::{Job, Product, frame_path};
 use crate::app::output::{Draft, Output};
 use crate::gfx::Picture;
 
@@ -43,7 +43,7 @@ enum Film {
 impl Recorder {
     pub(super) fn new(job: &Job, path: &Path) -> Result<Self, Error> {
         let [width, height] = job.flags.size;
-        let film = match job.output("--record") {
+        let film = match job.output(Product::Record) {
             None => Film::Folder(path.to_owned()),
             Some(output) => {
                 let encoder = gif::Encoder::new(output.begin()?, width, height, &[])

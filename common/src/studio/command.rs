@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::app::cli::Quality;
 use crate::app::{Input, Kernel, Ray};
+use crate::canvas::Quality;
 use crate::canvas::camera::Motion;
 
 #[derive(Clone, Debug, PartialEq)]

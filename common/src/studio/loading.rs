@@ -19,7 +19,11 @@ impl<D: Demo> Loading<D> {
         let start = move || _ = sender.send(simulation.start());
         if D::SLOW_TO_START && cfg!(not(target_arch = "wasm32")) {
             // The window's thread is one of the usual pool, so this takes a pool of its own.
-            rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.spawn(start);
+            rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .build()
+                .map_err(Error::no_threads)?
+                .spawn(start);
         } else {
             start();
         }

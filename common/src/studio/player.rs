@@ -15,8 +15,7 @@ use super::events::{Events, dropped_file};
 use super::loading::Loading;
 use super::ui::{Interface, Subject};
 use super::workbench::{Playback, Workbench};
-use crate::app::cli::Quality;
-use crate::app::job::{Job, Seen};
+use crate::app::job::{Job, Product, Seen};
 use crate::app::pacer::Pacer;
 use crate::app::progress::PATIENCE;
 use crate::app::report::Frames;
@@ -24,6 +23,7 @@ use crate::app::setup::{Origin, Setup};
 use crate::app::step_times::milliseconds;
 use crate::app::{Clock, Demo, Error, Progress, Simulation, interrupt};
 use crate::canvas::Canvas;
+use crate::canvas::Quality;
 use crate::canvas::camera::{Camera, View};
 use crate::gfx::{Renderer, Shot, is_software};
 use crate::scene::Scene;
@@ -67,8 +67,11 @@ pub(super) async fn play<D: Demo>(
         job,
     };
     player.go_to_opening(player.job.flags.skip).await?;
-    let frames = player.run().await?;
-    player.finish(frames)
+    match player.run().await {
+        Ok(frames) => player.finish(frames),
+        // The state cannot be trusted, but what was filmed can.
+        Err(error) => player.recorder.map_or(Ok(()), Recorder::finish).and(Err(error)),
+    }
 }
 
 fn wants_to_quit() -> bool {
@@ -135,7 +138,7 @@ impl<D: Demo> Player<D> {
             self.take_input().await;
             let elapsed = std::mem::replace(&mut last_frame, Instant::now()).elapsed();
             self.is_closing |= wants_to_quit();
-            self.advance(elapsed.as_secs_f64())?;
+            self.advance(elapsed.as_secs_f64()).or_else(|error| self.halt(error))?;
             self.is_closing |= self.has_run_its_steps()
                 && (self.recorder.is_none() || self.pacer.is_past_the_last_step());
             self.draw()?;
@@ -156,7 +159,7 @@ impl<D: Demo> Player<D> {
     }
 
     fn finish(mut self, frames: Frames) -> Result<(), Error> {
-        let screenshot = self.job.output("--screenshot").map_or(Ok(()), capture::write_window);
+        let screenshot = self.job.output(Product::Screenshot).map_or(Ok(()), capture::write_window);
         let recording = self.recorder.map_or(Ok(()), Recorder::finish);
         let Workbench { setup, simulation, trace, .. } = &mut self.workbench;
         let seen = Seen {
@@ -219,6 +222,11 @@ impl<D: Demo> Player<D> {
             Command::Quality(quality) => {
                 (playback.quality, self.still_quality) = (quality, quality)
             }
+            Command::Threads(_) if workbench.simulation.schedule.needs_main_thread() => {
+                return Err(Error::new(
+                    "a main-thread system keeps this demo on the threads that it began with",
+                ));
+            }
             Command::Threads(count) => playback.set_threads(count)?,
             Command::Restart | Command::Kernel(_) => {
                 let mut setup = workbench
@@ -262,10 +270,14 @@ impl<D: Demo> Player<D> {
             Command::Pick(ray) => workbench.picked = workbench.simulation.pick(ray),
             Command::Camera(motion) => self.camera.apply(motion),
             Command::Demo(input) => workbench.simulation.send(input),
-            // A page has nothing to go back to.
-            Command::Quit => self.is_closing = cfg!(not(target_arch = "wasm32")),
+            Command::Quit => self.quit(),
         }
         Ok(())
+    }
+
+    /// A page has nothing to go back to.
+    fn quit(&mut self) {
+        self.is_closing = cfg!(not(target_arch = "wasm32"));
     }
 
     async fn load(&mut self, origin: Origin) -> Result<(), Error> {
@@ -281,7 +293,7 @@ impl<D: Demo> Player<D> {
             ready => ready,
         };
         let Some(simulation) = started else {
-            self.is_closing = true;
+            self.quit();
             return Ok(());
         };
         self.workbench = Workbench::new(setup, simulation);
@@ -302,11 +314,11 @@ impl<D: Demo> Player<D> {
             self.step()?;
             progress.advance(1);
             if last_glance.elapsed() >= GLANCE {
-                self.is_closing |= !show_progress(&progress, &mut self.interface).await;
+                if !show_progress(&progress, &mut self.interface).await {
+                    self.quit();
+                    break;
+                }
                 last_glance = Instant::now();
-            }
-            if self.is_closing {
-                break;
             }
         }
         self.extract(1.0)
@@ -333,6 +345,16 @@ impl<D: Demo> Player<D> {
         while !self.has_run_its_steps() && self.pacer.take_step(start.elapsed().as_secs_f64()) {
             self.step()?;
         }
+        Ok(())
+    }
+
+    /// A player can undo what made a step fail, and restart. A run of a set length has no player.
+    fn halt(&mut self, error: Error) -> Result<(), Error> {
+        if self.job.flags.steps.is_some() {
+            return Err(error);
+        }
+        self.playback.is_paused = true;
+        self.interface.warn(error.to_string());
         Ok(())
     }
 

@@ -6,10 +6,10 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::command::Save;
 use super::edits::Edits;
 use super::watch::Watch;
-use crate::app::cli::Quality;
 use crate::app::output::Output;
 use crate::app::setup::Setup;
 use crate::app::{Demo, Error, Simulation};
+use crate::canvas::Quality;
 use crate::canvas::camera::Viewpoint;
 use crate::ecs::{Span, Stage};
 use crate::scene::Scene;
@@ -47,7 +47,10 @@ impl Playback {
 
     pub(super) fn set_threads(&mut self, count: usize) -> Result<(), Error> {
         let build = || ThreadPoolBuilder::new().num_threads(count).build();
-        self.pool = (count != rayon::current_num_threads()).then(build).transpose()?;
+        self.pool = (count != rayon::current_num_threads())
+            .then(build)
+            .transpose()
+            .map_err(Error::no_threads)?;
         Ok(())
     }
 
@@ -59,24 +62,34 @@ impl Playback {
     }
 }
 
-fn watch<D: Demo>(setup: &Setup<D>) -> Watch {
-    Watch::new(setup.inputs().into_iter().map(|input| input.1))
+fn watch<D: Demo>(setup: &Setup<D>, simulation: &Simulation<D>) -> Watch {
+    // One that was missing, and was done without, would hold back every reload.
+    let companions = simulation.inputs().into_iter().filter(|path| path.exists());
+    Watch::new(setup.inputs().into_iter().map(|input| input.1).chain(companions))
 }
 
 impl<D: Demo> Workbench<D> {
     pub(super) fn new(setup: Setup<D>, simulation: Simulation<D>) -> Self {
         let (edits, picked, timeline, trace) = Default::default();
-        Self { watch: watch(&setup), setup, simulation, edits, picked, timeline, trace }
+        Self {
+            watch: watch(&setup, &simulation),
+            setup,
+            simulation,
+            edits,
+            picked,
+            timeline,
+            trace,
+        }
     }
 
     /// Call this once a frame. With `is_traced`, nothing that is taken is dropped.
     pub(super) fn update_timeline(&mut self, is_wanted: bool, is_traced: bool) {
         let schedule = &mut self.simulation.schedule;
         if !is_wanted {
-            return if is_traced {
-            } else {
-                schedule.stop_trace()
-            };
+            if !is_traced {
+                schedule.stop_trace();
+            }
+            return;
         }
         schedule.start_trace();
         let spans = schedule.take_trace();
@@ -107,7 +120,7 @@ impl<D: Demo> Workbench<D> {
         };
         Output::new(path)?.write(|out| out.write_all(text.as_bytes()))?;
         // Saving over its own file is no reason to start again.
-        self.watch = watch(&self.setup);
+        self.watch = watch(&self.setup, &self.simulation);
         Ok(())
     }
 }

@@ -1,19 +1,19 @@
 //! What the entities are made of. Fish are ordinary entities: between steps, a program may query,
 //! move, tag and despawn them.
 
-use bytemuck::{Pod, TransparentWrapper, Zeroable};
+use bytemuck::{Pod, Zeroable};
 use glam::{Quat, Vec3, Vec3Swizzles};
 use hecs::Entity;
 
 use crate::scene::Hunt;
 
 /// Where a fish is, in metres.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, TransparentWrapper)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Position(pub Vec3);
 
 /// The way a fish swims: a unit vector.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, TransparentWrapper)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Heading(pub Vec3);
 

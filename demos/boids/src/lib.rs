@@ -37,17 +37,17 @@ impl Demo for BoidsDemo {
         BuiltInScene::new(
             "shark",
             "two schools of 25,000, two lures and a shark, as in the Unity sample",
-            include_str!("../../../assets/scenes/boids/shark.ron"),
+            include_str!("../assets/scenes/shark.ron"),
         ),
         BuiltInScene::new(
             "million",
             "a million fish in four schools, and three hunting sharks",
-            include_str!("../../../assets/scenes/boids/million.ron"),
+            include_str!("../assets/scenes/million.ron"),
         ),
         BuiltInScene::new(
             "bait_ball",
             "sardines that mill in a tight ball while two sharks cut through it",
-            include_str!("../../../assets/scenes/boids/bait_ball.ron"),
+            include_str!("../assets/scenes/bait_ball.ron"),
         ),
     ];
     const CONTROLS: &'static [Control] = &[
@@ -110,6 +110,10 @@ impl Demo for BoidsDemo {
 
     fn open(path: &str, scene: SceneSource) -> SceneSource {
         scene.imply("schools.0.mesh", format!("{path:?}"))
+    }
+
+    fn is_finite(world: &World, _: &Resources) -> bool {
+        report::is_finite(world)
     }
 
     fn inspector() -> Inspector {

@@ -1,5 +1,6 @@
 //! Turns every kind of clip into evenly spaced frames.
 
+use common::app::MeshLoader;
 use common::mesh_file::NodeAnimation;
 use common::scene::Invalid;
 use glam::Vec3;
@@ -11,9 +12,10 @@ const FRAMES_PER_WAYPOINT: usize = 64;
 const MAX_FRAMES: usize = 1_000_000;
 
 /// At least one frame, and how many are played in a second.
-pub(crate) fn frames(clip: &Clip) -> Result<(Vec<Frame>, f32), Invalid> {
+pub(crate) fn frames(clip: &Clip, loader: &mut MeshLoader) -> Result<(Vec<Frame>, f32), Invalid> {
     match &clip.file {
-        Some(file) => NodeAnimation::read(file, clip.node.as_deref(), clip.animation.as_deref())
+        Some(file) => loader
+            .animation(file, clip.node.as_deref(), clip.animation.as_deref())
             .map_err(|error| Invalid::new("file", error.to_string()))
             .and_then(|animation| sample(&animation, clip.sample_rate)),
         None if clip.frames.is_empty() => Ok(follow(&clip.waypoints, clip.speed)),

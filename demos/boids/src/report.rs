@@ -88,6 +88,17 @@ fn figures(world: &World, cells: usize) -> Stats {
         .plot("spread", (squares * share).sqrt())
 }
 
+/// A heading that is not finite shows in the position after the same step.
+pub(crate) fn is_finite(world: &World) -> bool {
+    // With no early exit, the loop is vectorised.
+    let mut is_finite = true;
+    Query::<&Position>::new(world).columns(|positions| {
+        let floats: &[f32] = bytemuck::cast_slice(positions);
+        is_finite &= floats.iter().fold(true, |all, float| all & float.is_finite());
+    });
+    is_finite
+}
+
 #[derive(Serialize)]
 pub(crate) struct Dump<'w> {
     fish: InOrder<'w>,

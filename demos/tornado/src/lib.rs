@@ -34,17 +34,17 @@ impl Demo for TornadoDemo {
         BuiltInScene::new(
             "town",
             "35 towers and their debris, as in the Unity sample",
-            include_str!("../../../assets/scenes/tornado/town.ron"),
+            include_str!("../assets/scenes/town.ron"),
         ),
         BuiltInScene::new(
             "city",
             "3,500 towers, over a million bars, and three tornadoes",
-            include_str!("../../../assets/scenes/tornado/city.ron"),
+            include_str!("../assets/scenes/city.ron"),
         ),
         BuiltInScene::new(
             "bridge",
             "a steel arch bridge and its pylons, made from meshes",
-            include_str!("../../../assets/scenes/tornado/bridge.ron"),
+            include_str!("../assets/scenes/bridge.ron"),
         ),
     ];
     const CONTROLS: &'static [Control] =
@@ -94,6 +94,10 @@ impl Demo for TornadoDemo {
     fn open(path: &str, scene: SceneSource) -> SceneSource {
         let mesh = format!("[Mesh(path: {path:?}, height: 22, bracing: 4)]");
         scene.imply("structures", mesh).imply("towers.count", "0").imply("bars.iterations", "8")
+    }
+
+    fn is_finite(world: &World, resources: &Resources) -> bool {
+        report::is_finite(world, resources)
     }
 
     fn inspector() -> Inspector {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use common::mesh_file::{MeshError, MeshFile};
+use common::mesh_file::{MeshFile, bounds};
 use common::random::KeyedRng;
 use glam::{DVec3, Vec3};
 use rand::RngExt;
@@ -11,9 +11,9 @@ use rand::RngExt;
 use crate::blueprint::Truss;
 use crate::scene::MAX_LENGTH;
 
-const BUILT_IN: [(&str, &str); 2] = [
-    ("bridge", include_str!("../../../assets/meshes/bridge.obj")),
-    ("pylon", include_str!("../../../assets/meshes/pylon.obj")),
+pub(crate) const BUILT_IN: [(&str, &str); 2] = [
+    ("bridge", include_str!("../assets/meshes/bridge.obj")),
+    ("pylon", include_str!("../assets/meshes/pylon.obj")),
 ];
 /// Vertices in one cell of a grid this fine, as a share of the mesh's size, are one point. STL
 /// files, and the seams of textures, repeat vertices.
@@ -25,20 +25,8 @@ const BRACE_REACH: f32 = 0.3;
 /// Random partners tried for each brace.
 const BRACE_TRIES: usize = 64;
 
-/// The OBJ text of a built-in mesh. These names have no extension, and a file must have one.
-pub(crate) fn built_in(path: &Path) -> Option<&'static str> {
-    BUILT_IN.iter().find(|(name, _)| path.as_os_str() == *name).map(|&(_, obj)| obj)
-}
-
-pub(crate) fn load(path: &Path) -> Result<MeshFile, MeshError> {
-    match built_in(path) {
-        Some(obj) => MeshFile::from_bytes(path.with_extension("obj"), obj.as_bytes()),
-        None => MeshFile::read(path),
-    }
-}
-
-fn bounds(points: impl Iterator<Item = DVec3>) -> (DVec3, DVec3) {
-    points.fold((DVec3::MAX, DVec3::MIN), |(low, high), point| (low.min(point), high.max(point)))
+pub(crate) fn is_built_in(path: &Path) -> bool {
+    BUILT_IN.iter().any(|(name, _)| path.as_os_str() == *name)
 }
 
 /// Points keep the order of the file's vertices, less those that repeat or that nothing uses.
@@ -58,7 +46,7 @@ pub(crate) fn truss(
     let upright = |&at: &DVec3| if z_up { DVec3::new(at.x, at.z, -at.y) } else { at };
     let vertices =
         || mesh.positions().iter().map(upright).enumerate().filter(|&(vertex, _)| used[vertex]);
-    let (low, high) = bounds(vertices().map(|(_, at)| at));
+    let [low, high] = bounds(vertices().map(|(_, at)| at));
     let (origin, fit) = match height {
         Some(_) if high.y == low.y => {
             return Err("the mesh is flat, so it cannot be fitted to a height".into());
@@ -115,7 +103,7 @@ pub(crate) fn brace(truss: &mut Truss, count: u32, rng: &mut KeyedRng) {
         return;
     }
     let Truss { points, anchors, bars } = truss;
-    let (low, high) = bounds(points.iter().map(|point| point.as_dvec3()));
+    let [low, high] = bounds(points.iter().map(|point| point.as_dvec3()));
     let reach = BRACE_REACH * low.distance(high) as f32;
     let mut joined: HashSet<_> = bars.iter().map(|&(a, b)| (a.min(b), a.max(b))).collect();
     for (from, brace) in

@@ -30,6 +30,11 @@ pub(crate) fn stats(world: &World, resources: &Resources) -> Stats {
         .count("particles", Query::<&Particle>::new(world).count())
 }
 
+pub(crate) fn is_finite(world: &World, resources: &Resources) -> bool {
+    points(resources).groups.iter().flat_map(|group| &group.now).all(|point| point.is_finite())
+        && world.query::<&Particle>().iter().all(|particle| particle.position.is_finite())
+}
+
 pub(crate) fn dump(world: &World, resources: &Resources) -> Dump {
     let stored = points(resources);
     let mut points = vec![Vec3::ZERO; stored.count];

@@ -18,7 +18,7 @@ use crate::wind::{SWAY, SWAY_HEIGHT};
 
 macro_rules! shader {
     ($name:literal) => {
-        include_str!(concat!("../../../assets/shaders/tornado/", $name, ".glsl"))
+        include_str!(concat!("../assets/shaders/", $name, ".glsl"))
     };
 }
 

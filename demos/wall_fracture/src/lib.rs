@@ -38,37 +38,37 @@ impl Demo for WallDemo {
         BuiltInScene::new(
             "wall",
             "a concrete wall of 450 chunks, and one shot",
-            include_str!("../../../assets/scenes/wall_fracture/wall.ron"),
+            include_str!("../assets/scenes/wall.ron"),
         ),
         BuiltInScene::new(
             "glass",
             "a pane that shatters into radial shards",
-            include_str!("../../../assets/scenes/wall_fracture/glass.ron"),
+            include_str!("../assets/scenes/glass.ron"),
         ),
         BuiltInScene::new(
             "urn",
             "a hollow, fluted urn, cut from a mesh",
-            include_str!("../../../assets/scenes/wall_fracture/urn.ron"),
+            include_str!("../assets/scenes/urn.ron"),
         ),
         BuiltInScene::new(
             "bridge",
             "a stone arch that stands until its crown is blown out",
-            include_str!("../../../assets/scenes/wall_fracture/bridge.ron"),
+            include_str!("../assets/scenes/bridge.ron"),
         ),
         BuiltInScene::new(
             "tower",
             "a brick tower, undercut so that it topples",
-            include_str!("../../../assets/scenes/wall_fracture/tower.ron"),
+            include_str!("../assets/scenes/tower.ron"),
         ),
         BuiltInScene::new(
             "big_wall",
             "a wall of 10,000 chunks, and three shots",
-            include_str!("../../../assets/scenes/wall_fracture/big_wall.ron"),
+            include_str!("../assets/scenes/big_wall.ron"),
         ),
         BuiltInScene::new(
             "materials",
             "concrete, brick, wood and glass, each hit alike",
-            include_str!("../../../assets/scenes/wall_fracture/materials.ron"),
+            include_str!("../assets/scenes/materials.ron"),
         ),
     ];
     const CONTROLS: &'static [Control] = &[
@@ -95,7 +95,7 @@ impl Demo for WallDemo {
             .startup(cut::cut_subject)
             .barrier()
             .startup(support::link_chunks)
-            .startup(tuned::take_up_weight)
+            .startup(tuned::take_up_weight) // Both kernels use it to warn of a solid that cannot stand.
             .fixed(weapons::take_orders)
             .fixed(weapons::fire_balls)
             .fixed(weapons::fire_lasers)
@@ -107,7 +107,7 @@ impl Demo for WallDemo {
                 .startup(reference::add_bodies_and_joints)
                 .fixed(motion::step_physics)
                 .fixed(reference::break_joints)
-                .fixed(support::search_everything)
+                .fixed(reference::search_everything)
                 .fixed(reference::hold_supported_chunks),
             Kernel::Tuned => start
                 .resource(tuned::Contacts::default())
@@ -122,7 +122,7 @@ impl Demo for WallDemo {
                 .fixed(tuned::search_from_breaks)
                 .fixed(tuned::split_frames)
                 .fixed(tuned::split_bodies)
-                .fixed(motion::calm_rubble),
+                .fixed(tuned::calm_rubble),
         }
         .fixed(weapons::push_loose_chunks)
         .fixed(motion::follow_bodies)
@@ -144,12 +144,12 @@ impl Demo for WallDemo {
             .imply("shots", "[]")
     }
 
-    fn inputs(resources: &Resources) -> Vec<std::path::PathBuf> {
-        report::resource::<subject::Subject>(resources).companions.clone()
-    }
-
     fn export(world: &World, resources: &Resources, to: &Export) -> Result<(), Error> {
         export::write(world, resources, to)
+    }
+
+    fn is_finite(world: &World, _: &Resources) -> bool {
+        report::is_finite(world)
     }
 
     fn inspector() -> Inspector {

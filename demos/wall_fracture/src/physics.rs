@@ -1,6 +1,7 @@
 //! The rapier world. It moves bodies and resolves contacts; what breaks is decided elsewhere.
 
 use common::app::Progress;
+use common::mesh_file::bounds;
 use glam::{DVec3, Vec3};
 use rapier3d::parry::query::intersection_test;
 use rapier3d::prelude::{
@@ -83,9 +84,7 @@ fn part_overlapping_hulls(hulls: &mut [Vec<Hull>], pieces: &[Piece]) {
         .iter()
         .map(|piece| Pose::from_translation((piece.centre - pieces[0].centre).as_vec3()))
         .collect();
-    for (first, second) in
-        (0..hulls.len()).flat_map(|second| (0..second).map(move |first| (first, second)))
-    {
+    for (second, first) in pairs_whose_boxes_meet(pieces) {
         let Ok([these, those]) = hulls.get_disjoint_mut([first, second]) else { continue };
         for this in these {
             for that in &mut *those {
@@ -103,6 +102,22 @@ fn part_overlapping_hulls(hulls: &mut [Vec<Hull>], pieces: &[Piece]) {
             }
         }
     }
+}
+
+/// Found by a sweep along x, and given in order, each with its later piece first.
+fn pairs_whose_boxes_meet(pieces: &[Piece]) -> Vec<(usize, usize)> {
+    let boxes = pieces.iter().map(|piece| bounds(piece.corners().iter().copied()));
+    let mut boxes: Vec<(usize, [DVec3; 2])> = boxes.enumerate().collect();
+    boxes.sort_by(|a, b| a.1[0].x.total_cmp(&b.1[0].x));
+    let mut pairs = Vec::new();
+    for (place, &(this, [low, high])) in boxes.iter().enumerate() {
+        let later = boxes[place + 1..].iter().take_while(|(_, other)| other[0].x <= high.x);
+        let meeting =
+            later.filter(|(_, other)| other[0].cmple(high).all() && low.cmple(other[1]).all());
+        pairs.extend(meeting.map(|&(that, _)| (this.max(that), this.min(that))));
+    }
+    pairs.sort_unstable();
+    pairs
 }
 
 fn collider(chunk: &Chunk, mut shapes: Vec<SharedShape>) -> Collider {

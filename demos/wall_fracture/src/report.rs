@@ -80,6 +80,10 @@ pub(crate) fn stats(world: &World, resources: &Resources) -> Stats {
         .measure("fracture_ms", resource::<FractureTime>(resources).0.as_secs_f64() * 1e3)
 }
 
+pub(crate) fn is_finite(world: &World) -> bool {
+    world.query::<&Placement>().iter().all(|at| at.now.0.is_finite() && at.now.1.is_finite())
+}
+
 pub(crate) fn dump(world: &World, resources: &Resources) -> Dump {
     let (graph, islands) = (resource::<JointGraph>(resources), resource::<Islands>(resources));
     let (chunks, joints) =

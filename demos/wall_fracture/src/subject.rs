@@ -1,10 +1,10 @@
 //! The solids that a scene names: loaded, mended and put in their places.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use common::app::Progress;
+use common::app::{MeshLoader, Progress};
 use common::ecs::{Res, ResMut};
-use common::mesh_file::MeshFile;
+use common::mesh_file::bounds;
 use common::scene::Invalid;
 use glam::{DVec3, Vec3};
 
@@ -12,8 +12,8 @@ use crate::cutter::Solid;
 use crate::scene::{AnyObject, Scene, Shape};
 
 const BUILT_IN: [(&str, &str); 2] = [
-    ("urn", include_str!("../../../assets/meshes/urn.obj")),
-    ("arch", include_str!("../../../assets/meshes/arch.obj")),
+    ("urn", include_str!("../assets/meshes/urn.obj")),
+    ("arch", include_str!("../assets/meshes/arch.obj")),
 ];
 /// The diagonal of the default wall, in metres, for which the weapons and rapier's tolerances are set.
 const USUAL_SIZE: f32 = 11.191_515;
@@ -33,8 +33,6 @@ pub(crate) struct Subject {
     pub(crate) origin: DVec3,
     /// The height of the ground, in the simulation's coordinates.
     pub(crate) ground: f32,
-    /// The files that the meshes' own files name.
-    pub(crate) companions: Vec<PathBuf>,
 }
 
 impl Subject {
@@ -60,23 +58,21 @@ impl Subject {
     }
 }
 
-pub(crate) fn built_in(path: &Path) -> Option<&'static str> {
-    BUILT_IN.iter().find(|(name, _)| path.as_os_str() == *name).map(|&(_, obj)| obj)
+pub(crate) fn is_built_in(path: &Path) -> bool {
+    BUILT_IN.iter().any(|(name, _)| path.as_os_str() == *name)
 }
 
 pub(crate) fn load_subject(
     scene: Res<Scene>,
     progress: Res<Progress>,
+    mut loader: ResMut<MeshLoader>,
     mut subject: ResMut<Subject>,
 ) -> Result<(), Invalid> {
     let load = |object: AnyObject| {
-        solid(object.shape, &progress, &mut subject.companions)
-            .map_err(|fault| object.blame("shape", fault))
+        solid(object.shape, &progress, &mut loader).map_err(|fault| object.blame("shape", fault))
     };
     let solids = scene.all_objects().map(load).collect::<Result<Vec<_>, _>>()?;
-    let corners = || solids.iter().flat_map(Solid::bounds);
-    let (low, high) =
-        (corners().fold(DVec3::MAX, DVec3::min), corners().fold(DVec3::MIN, DVec3::max));
+    let [low, high] = bounds(solids.iter().flat_map(Solid::bounds));
     let (size, base) = (low.distance(high), low.midpoint(high).with_y(low.y));
     if size > LARGEST {
         return Err(Invalid::new(
@@ -91,11 +87,7 @@ pub(crate) fn load_subject(
     Ok(())
 }
 
-fn solid(
-    shape: &Shape,
-    progress: &Progress,
-    companions: &mut Vec<PathBuf>,
-) -> Result<Solid, Invalid> {
+fn solid(shape: &Shape, progress: &Progress, loader: &mut MeshLoader) -> Result<Solid, Invalid> {
     let solid = match *shape {
         Shape::Box { size, position } => {
             let low = position.as_dvec3() - size.as_dvec3().with_y(0.0) / 2.0;
@@ -104,7 +96,7 @@ fn solid(
         }
         Shape::Mesh { ref path, height, max_size, scale, position, z_up, .. } => {
             let solid =
-                read(path, progress, companions).map_err(|cause| Invalid::new("path", cause))?;
+                read(path, progress, loader).map_err(|cause| Invalid::new("path", cause))?;
             let solid = if z_up { solid.with_z_up() } else { solid };
             let solid = match height {
                 Some(height) => fitted(solid, height, max_size),
@@ -125,15 +117,9 @@ fn solid(
     }
 }
 
-fn read(path: &Path, progress: &Progress, companions: &mut Vec<PathBuf>) -> Result<Solid, String> {
-    progress.begin("reading the mesh", 0);
-    let file = match built_in(path) {
-        Some(obj) => MeshFile::from_bytes(path.with_extension("obj"), obj.as_bytes()),
-        None => MeshFile::read(path),
-    };
-    let (file, name) = (file.map_err(|error| error.to_string())?, path.display());
-    companions.extend_from_slice(file.companions());
-    file.warnings().iter().for_each(|warning| progress.note(format!("{name}: {warning}")));
+fn read(path: &Path, progress: &Progress, loader: &mut MeshLoader) -> Result<Solid, String> {
+    let file = loader.mesh(path, &BUILT_IN).map_err(|error| error.to_string())?;
+    let name = path.display();
     progress.begin("mending the mesh", 0);
     let solid = Solid::from_mesh(&file).map_err(|fault| format!("{name}: {fault}"))?;
     if !solid.repairs().is_empty() {

@@ -2,6 +2,9 @@
 //!
 //! Give it a mesh to cut. It needs `g++`, Debian's `voro++-dev`, and a `python3` with manifold3d.
 
+#[path = "../../../kernels/size.rs"]
+mod size;
+
 use std::f64::consts::TAU;
 use std::fmt::Write;
 use std::path::Path;
@@ -93,7 +96,7 @@ fn against_peers(mesh: &str, folder: &Path) {
     run(Command::new("g++")
         .args(["-O3", &format!("{HERE}/cutter/voro.cpp"), "-lvoro++", "-o"])
         .arg(&program));
-    let layout = uniform(&wall(), 100_000);
+    let layout = uniform(&wall(), size::sized(100_000));
     save_points(&layout.sites, &sites);
     row(
         "The wall, 100,000 sites",
@@ -103,7 +106,7 @@ fn against_peers(mesh: &str, folder: &Path) {
 
     // manifold3d gets the mended mesh, as the piece of a single site.
     let solid = Solid::from_mesh(&MeshFile::read(mesh).unwrap()).unwrap();
-    let (whole, layout) = (&cut(&solid, &uniform(&solid, 1)).pieces[0], uniform(&solid, 1000));
+    let (whole, layout) = (&cut(&solid, &uniform(&solid, 1)).pieces[0], uniform(&solid, size::sized(1000)));
     save_points(&layout.sites, &sites);
     save_points(whole.corners(), &corners);
     save_points(
@@ -162,7 +165,7 @@ fn main() {
     let mesh = match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
         [triangles, sites] => return one_size(triangles.parse().unwrap(), sites.parse().unwrap()),
         [mesh] => mesh.clone(),
-        _ => format!("{HERE}/../../assets/meshes/urn.obj"),
+        _ => format!("{HERE}/../../demos/wall_fracture/assets/meshes/urn.obj"),
     };
     against_peers(&mesh, tempfile::tempdir().unwrap().path());
     println!(
@@ -177,7 +180,7 @@ fn main() {
     for case in cases.into_iter().flatten().chain([[1_000_000; 2]]) {
         assert!(
             Command::new(std::env::current_exe().unwrap())
-                .args(case.map(|count| count.to_string()))
+                .args(case.map(|count| size::sized(count).to_string()))
                 .status()
                 .unwrap()
                 .success()

@@ -2,6 +2,9 @@
 //!
 //! Ours is a whole step, steering included. kiddo only builds its tree and sums the neighbours.
 
+#[path = "../../../kernels/size.rs"]
+mod size;
+
 use std::hint::black_box;
 use std::time::Instant;
 
@@ -61,7 +64,7 @@ fn main() {
         "| Fish | Neighbours | Ours, ns | kiddo, ns | Speed-up | kiddo on sorted fish, ns | Speed-up |"
     );
     println!("| --: | --: | --: | --: | --: | --: | --: |");
-    for count in [50_000, 1_000_000] {
+    for count in [50_000, 1_000_000].map(|count| size::sized(count) as usize) {
         let mut simulation = Simulation::<BoidsDemo>::new(scene(count), Kernel::Tuned).unwrap();
         simulation.step(1).unwrap();
         let (mut times, mut neighbours) = ([const { Vec::new() }; 3], 0.0);

@@ -44,4 +44,9 @@ impl Schedule {
         }
         nodes
     }
+
+    pub(crate) fn needs_main_thread(&self) -> bool {
+        let mut systems = self.stages.iter().flatten().flat_map(|phase| &phase.descriptions);
+        systems.any(|system| system.alone == Some(super::phase::MAIN_THREAD))
+    }
 }

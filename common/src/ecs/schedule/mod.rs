@@ -128,7 +128,6 @@ impl Schedule {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn start_trace(&mut self) {
-        self.time_every_run();
         self.timing.trace_start.get_or_insert_with(Instant::now);
     }
 

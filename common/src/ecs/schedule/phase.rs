@@ -136,7 +136,8 @@ impl Phase {
         resources: &mut Resources,
         timing: Timing,
     ) -> Result<(), RunError> {
-        if self.untimed_runs < self.untimed_runs_allowed && !timing.every_run {
+        let must_time = timing.every_run || timing.trace_start.is_some();
+        if self.untimed_runs < self.untimed_runs_allowed && !must_time {
             self.untimed_runs += 1;
             return self.run_in_turn(world, resources, |_| ());
         }
@@ -181,7 +182,7 @@ impl Phase {
     fn plan(&mut self) {
         let (mut total, mut longest_chain) = (0.0, 0.0_f64);
         for (index, slot) in self.slots.iter_mut().enumerate() {
-            let cost = exclusive(slot).stopwatch.recent_ns;
+            let cost = unlocked(slot).stopwatch.recent_ns;
             let (done, later) = self.links.split_at_mut(index + 1);
             let finish = std::mem::take(&mut done[index].earliest_start_ns) + cost;
             for &follower in &done[index].followers {
@@ -207,7 +208,7 @@ impl Phase {
         let mut current = 0;
         let outcome = catch_unwind(AssertUnwindSafe(|| {
             for slot in &mut self.slots {
-                let slot = exclusive(slot);
+                let slot = unlocked(slot);
                 slot.task.run_alone(world, resources)?;
                 finished(&mut slot.stopwatch);
                 current += 1;
@@ -231,7 +232,7 @@ impl Phase {
         blocked[failed] = true;
         for index in failed..self.slots.len() {
             let run = AssertUnwindSafe(|| {
-                exclusive(&mut self.slots[index]).task.run_alone(world, resources)
+                unlocked(&mut self.slots[index]).task.run_alone(world, resources)
             });
             if blocked[index] || !matches!(catch_unwind(run), Ok(Ok(()))) {
                 self.links[index].followers.iter().for_each(|&follower| blocked[follower] = true);
@@ -261,7 +262,7 @@ impl Phase {
         resources: &mut Resources,
     ) -> Result<(), RunError> {
         for &index in &self.with_commands {
-            let task = &mut exclusive(&mut self.slots[index]).task;
+            let task = &mut unlocked(&mut self.slots[index]).task;
             let outcome = catch_unwind(AssertUnwindSafe(|| task.apply_commands(world, resources)));
             RunError::check(&self.descriptions[index].name, outcome.map(Ok))?;
         }
@@ -276,7 +277,7 @@ impl Phase {
     pub(super) fn drain_spans(&mut self, stage: Stage, into: &mut Vec<Span>) {
         for (about, slot) in self.descriptions.iter().zip(&mut self.slots) {
             let kept = into.len();
-            exclusive(slot).stopwatch.drain_spans(&about.name, stage, into);
+            unlocked(slot).stopwatch.drain_spans(&about.name, stage, into);
             if about.is_gate {
                 into.truncate(kept);
             }
@@ -331,11 +332,13 @@ impl ParallelRun<'_> {
     }
 }
 
+pub(super) const MAIN_THREAD: &str = "main thread";
+
 fn describe(node: Node) -> (Description, Task) {
     match node {
         Node::Entry(Entry::System(system)) => {
             let alone = (system.is_exclusive().then_some("exclusive"))
-                .or(system.on_main_thread.then_some("main thread"));
+                .or(system.on_main_thread.then_some(MAIN_THREAD));
             let name = system.name.into();
             (
                 Description { name, borrows: system.borrows, is_gate: false, alone },
@@ -357,6 +360,6 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 #[inline]
-fn exclusive<T>(mutex: &mut Mutex<T>) -> &mut T {
+fn unlocked<T>(mutex: &mut Mutex<T>) -> &mut T {
     mutex.get_mut().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,6 +1,6 @@
 //! The movement of one node of a glTF file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ::gltf::accessor::{DataType, Dimensions};
 use ::gltf::animation::util::ReadOutputs;
@@ -39,16 +39,21 @@ impl NodeAnimation {
         node: Option<&str>,
         animation: Option<&str>,
     ) -> Result<Self, MeshError> {
-        let path = path.as_ref();
-        let read = || {
+        Self::read_noting(path.as_ref(), node, animation, &mut Vec::new())
+    }
+
+    /// The paths of the other files that it reads are added to `companions`.
+    pub(crate) fn read_noting(
+        path: &Path,
+        node: Option<&str>,
+        animation: Option<&str>,
+        companions: &mut Vec<PathBuf>,
+    ) -> Result<Self, MeshError> {
+        let mut read = || {
             let bytes = input_file::read(path, MAX_FILE_SIZE)
                 .map_err(|error| format!("cannot read the animation: {error}"))?;
-            let file = file::load(
-                &bytes,
-                path.parent().unwrap_or(path),
-                Part::Animations,
-                &mut Vec::new(),
-            )?;
+            let file =
+                file::load(&bytes, path.parent().unwrap_or(path), Part::Animations, companions)?;
             Self::parse(&file.document, &file.buffers, node, animation)
         };
         read().map_err(|fault| MeshError(format!("{}: {fault}", path.display())))

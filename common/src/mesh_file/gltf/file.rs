@@ -35,12 +35,20 @@ pub(super) fn load(
     read: &mut Vec<PathBuf>,
 ) -> Parsed<File> {
     let (mut file, mut blob) = open(bytes, part)?;
+    let mut total = 0;
     for buffer in file.document.buffers() {
         let loaded = match buffer.source() {
             Source::Uri(uri) => load_uri(uri, folder, read),
             Source::Bin => blob.take().ok_or_else(|| "its binary chunk is missing".to_owned()),
         };
-        file.buffers.push(loaded.map_err(|cause| format!("buffer {}: {cause}", buffer.index()))?);
+        let blame = |cause| format!("buffer {}: {cause}", buffer.index());
+        let loaded = loaded.map_err(blame)?;
+        // Many buffers may name one large file.
+        total += loaded.len() as u64;
+        if total > MAX_FILE_SIZE {
+            return Err(blame(format!("the buffers may have {} MiB in all", MAX_FILE_SIZE >> 20)));
+        }
+        file.buffers.push(loaded);
     }
     Ok(file)
 }
@@ -160,7 +168,7 @@ pub(super) fn load_uri(uri: &str, folder: &Path, read: &mut Vec<PathBuf>) -> Par
     }
     let name = urlencoding::decode(uri).map_err(|error| error.to_string())?;
     if name.contains(':') || name.starts_with(['/', '\\']) {
-        return Err(format!("`{uri:.80}` is not a file beside the glTF, and is not fetched"));
+        return Err(format!("`{uri:.80}` is not a relative path, and is not fetched"));
     }
     read.push(folder.join(&*name));
     input_file::read(&folder.join(&*name), MAX_FILE_SIZE)

@@ -49,7 +49,9 @@ fn add_primitive(
     buffers: &[Vec<u8>],
     mesh: &mut MeshFile,
 ) -> Parsed {
-    let Some(positions) = primitive.get(&Semantic::Positions) else { return Ok(()) };
+    let positions =
+        primitive.get(&Semantic::Positions).filter(|_| primitive.mode() != Mode::Points);
+    let Some(positions) = positions else { return Ok(()) };
     check_accessor(&positions, Dimensions::Vec3, &[DataType::F32], buffers)?;
     if let Some(indices) = primitive.indices() {
         check_accessor(

@@ -87,6 +87,9 @@ pub(crate) fn add_and_remove_schools(
                 spawn::spawn_school(&scene, next, first_number, &mut commands);
             }
             Input::Key(REMOVE_KEY) if scene.schools.pop().is_some() => {
+                // The running scene is checked again at each live change.
+                let left = scene.fish_count();
+                scene.tracks.fish.retain(|&number| u64::from(number) < left);
                 commands.queue(move |world| {
                     let fish = world.query_mut::<(Entity, &SchoolId)>().into_iter();
                     let leaving: Vec<Entity> =

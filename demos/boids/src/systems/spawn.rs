@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use common::app::MeshLoader;
 use common::ecs::{Commands, Query, Res, ResMut};
 use common::random::KeyedRng;
 use common::scene::Invalid;
@@ -17,6 +18,8 @@ use crate::components::{
 use crate::paths;
 use crate::scene::{Landmark, Scene};
 use crate::water::Stage;
+
+const MAX_FRAMES_IN_ALL: usize = 10_000_000;
 
 pub(crate) fn spawn_schools(scene: Res<Scene>, mut commands: Commands) {
     let mut first_number = 0;
@@ -71,13 +74,13 @@ pub(super) fn random_direction(rng: &mut KeyedRng) -> Vec3 {
 
 pub(crate) fn spawn_landmarks(
     scene: Res<Scene>,
-    mut stage: ResMut<Stage>,
+    (mut loader, mut stage): (ResMut<MeshLoader>, ResMut<Stage>),
     mut commands: Commands,
 ) -> Result<(), Invalid> {
     let mut visited = Vec::new();
     let mut spawn_all = |field: &str, landmarks: &[Landmark], add_kind: fn(&mut EntityBuilder)| {
         landmarks.iter().enumerate().try_for_each(|(rank, landmark)| {
-            let mut entity = landmark_entity(landmark, &mut visited)
+            let mut entity = landmark_entity(landmark, &mut loader, &mut visited)
                 .map_err(|fault| fault.inside(format!("{field}.{rank}.clip")))?;
             add_kind(entity.add(Rank(rank)));
             commands.spawn(entity.build());
@@ -90,11 +93,21 @@ pub(crate) fn spawn_landmarks(
     Ok(())
 }
 
-fn landmark_entity(landmark: &Landmark, visited: &mut Vec<Vec3>) -> Result<EntityBuilder, Invalid> {
+fn landmark_entity(
+    landmark: &Landmark,
+    loader: &mut MeshLoader,
+    visited: &mut Vec<Vec3>,
+) -> Result<EntityBuilder, Invalid> {
     let &Landmark { position, radius, scale, .. } = landmark;
     let mut entity = EntityBuilder::new();
     if let Some(clip) = &landmark.clip {
-        let (frames, sample_rate) = paths::frames(clip)?;
+        let (frames, sample_rate) = paths::frames(clip, loader)?;
+        if visited.len() + frames.len() > MAX_FRAMES_IN_ALL {
+            return Err(Invalid::new(
+                "",
+                format!("all clips together may have {MAX_FRAMES_IN_ALL} frames"),
+            ));
+        }
         let playback = Playback::new(&frames, sample_rate, position, scale);
         visited.extend(playback.frames.iter().map(|pose| pose.position));
         entity.add(Placement::new(playback.frames[0], radius)).add(playback);

@@ -9,8 +9,8 @@ use crate::scene::Scene;
 macro_rules! shader {
     ($name:literal) => {
         concat!(
-            include_str!("../../../../assets/shaders/boids/sea.glsl"),
-            include_str!(concat!("../../../../assets/shaders/boids/", $name, ".glsl")),
+            include_str!("../../assets/shaders/sea.glsl"),
+            include_str!(concat!("../../assets/shaders/", $name, ".glsl")),
         )
     };
 }
@@ -22,6 +22,7 @@ mod landmarks;
 mod looks;
 mod sea;
 mod shapes;
+mod simplify;
 
 pub(crate) use camera::aim_camera;
 pub(crate) use cells::{SeenCells, cull_cells};

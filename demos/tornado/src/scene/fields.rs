@@ -29,7 +29,7 @@ pub(super) const FIELDS: &[Field] = &[
     Field::new("tornado.inward_force", "× force", "The inward pull at the ground.").live(),
     Field::new("tornado.gust", "×", "The range of a random factor on each push.").live(),
     Field::new("storms", "", "Where each tornado goes: from 1 to 64.").choices(&["()"]),
-    Field::new("storms.position", "m", "The path starts from here, or it wanders round it.").live(),
+    Field::new("storms.position", "m", "The path starts from here, or it wanders round it."),
     Field::new("storms.path", "m", "The corners of a closed course.")
         .live()
         .choices(&["(0, 0, 0)"]),

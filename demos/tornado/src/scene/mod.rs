@@ -249,6 +249,13 @@ impl common::scene::Scene for Scene {
         in_range("towers.spread", towers.spread, 0.0..=MAX_LENGTH)?;
         in_range("towers.spacing", towers.spacing, 0.001..=1000.0)?;
         in_range("debris.count", debris.count.into(), 0..=MAX_POINTS / 2)?;
+        let points = 3 * u64::from(towers.count * towers.max_floors) + 2 * u64::from(debris.count);
+        if points > MAX_POINTS {
+            let cause = format!(
+                "with `towers.count`, it makes up to {points} points, and the limit is {MAX_POINTS}"
+            );
+            return Err(Invalid::new("debris.count", cause));
+        }
         in_range("debris.spread", debris.spread, 0.0..=MAX_LENGTH)?;
         in_range("debris.anchored_share", debris.anchored_share, 0.0..=1.0)?;
         in_range("bars.min_length", bars.min_length, 0.0..=MAX_LENGTH)?;
@@ -294,7 +301,7 @@ impl common::scene::Scene for Scene {
             Structure::Mesh { path, .. } => Some(path),
             Structure::Truss { .. } => None,
         });
-        paths.filter(|path| crate::mesh_truss::built_in(path).is_none()).collect()
+        paths.filter(|path| !crate::mesh_truss::is_built_in(path)).collect()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use common::app::MeshLoader;
 use common::ecs::{Res, ResMut};
 use common::random::KeyedRng;
 use common::scene::Invalid;
@@ -45,6 +46,7 @@ pub(crate) fn plan_debris(scene: Res<Scene>, mut blueprint: ResMut<Blueprint>) {
 /// Runs after the bars are found, so that a structure has only those it lists.
 pub(crate) fn plan_structures(
     scene: Res<Scene>,
+    mut loader: ResMut<MeshLoader>,
     mut blueprint: ResMut<Blueprint>,
 ) -> Result<(), Invalid> {
     // A scene often places one mesh many times.
@@ -56,7 +58,9 @@ pub(crate) fn plan_structures(
                 (Truss { points, anchors, bars }, 0, strength)
             }
             Structure::Mesh { path, position, scale, height, z_up, bracing, strength } => {
-                let mesh = meshes.entry(path).or_insert_with_key(|path| mesh_truss::load(path));
+                let mesh = meshes
+                    .entry(path)
+                    .or_insert_with_key(|path| loader.mesh(path, &mesh_truss::BUILT_IN));
                 let mesh = mesh.as_ref().map_err(|error| fault(error.to_string()))?;
                 (
                     mesh_truss::truss(mesh, position, scale, height, z_up).map_err(fault)?,

@@ -1,6 +1,7 @@
 //! Two ways to divide the points into groups that threads can work on separately.
 
 use common::ecs::ResMut;
+use common::sets::Sets;
 use glam::Vec3;
 use rayon::prelude::*;
 
@@ -13,27 +14,9 @@ const TILE_POINTS: usize = 4096;
 /// For the reference kernel: a group is a connected cluster, found by union-find. No bar leaves
 /// its group, but one cluster usually holds most of the town.
 pub(crate) fn find_clusters(mut blueprint: ResMut<Blueprint>) {
-    fn root(parents: &mut [u32], mut point: u32) -> u32 {
-        while parents[point as usize] != point {
-            parents[point as usize] = parents[parents[point as usize] as usize];
-            point = parents[point as usize];
-        }
-        point
-    }
-
-    let mut parents: Vec<u32> = (0..blueprint.positions.len() as u32).collect();
-    for bar in &blueprint.bars {
-        let [a, b] = bar.map(|end| root(&mut parents, end));
-        parents[a.max(b) as usize] = a.min(b);
-    }
-    // A root is its cluster's first point, so it is numbered before the rest.
-    let (mut groups, mut count) = (Vec::with_capacity(parents.len()), 0);
-    for point in 0..parents.len() as u32 {
-        let root = root(&mut parents, point);
-        groups.push(if root == point { count } else { groups[root as usize] });
-        count += u32::from(root == point);
-    }
-    blueprint.groups = groups;
+    let mut clusters = Sets::new(blueprint.positions.len());
+    blueprint.bars.iter().for_each(|&[a, b]| clusters.join(a, b));
+    (blueprint.groups, _) = clusters.numbered();
 }
 
 /// For the tuned kernel: a group is a tile of space, and all tiles hold equally many points. A

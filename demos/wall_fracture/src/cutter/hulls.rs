@@ -3,13 +3,14 @@
 //! A piece's hull lies inside its cell, so hulls from different cells never overlap. A piece that
 //! fills too little of its hull is halved, by whichever plane leaves the least air, until its parts do.
 
+use common::mesh_file::bounds;
 use glam::{DVec3, Vec3};
 use rapier3d::parry::transformation::try_convex_hull;
 
 use super::Piece;
 use super::carve::separate;
 use super::measure::Bulk;
-use super::polyhedron::{self, Across, Polyhedron};
+use super::polyhedron::{Across, Polyhedron};
 use super::shell::{Knife, Plane, Shell};
 
 /// A part may add this share of its own volume as air, or this share of the whole piece's.
@@ -46,7 +47,7 @@ struct Part {
 impl Part {
     fn new(shape: Polyhedron) -> Self {
         let outermost = outermost(&shape.corners);
-        let [low, high] = polyhedron::bounds(outermost.iter().copied());
+        let [low, high] = bounds(outermost.iter().copied());
         let (size, volume) = (low.distance(high), Bulk::of(&shape).volume);
         let points: Vec<Vec3> =
             outermost.iter().map(|&corner| ((corner - low) / size).as_vec3()).collect();
@@ -64,7 +65,7 @@ impl Part {
     }
 
     fn halves(&self) -> Option<Vec<Self>> {
-        let [low, high] = polyhedron::bounds(self.shape.corners.iter().copied());
+        let [low, high] = bounds(self.shape.corners.iter().copied());
         let (size, shell) =
             (high - low, Shell::new(self.shape.corners.clone(), self.shape.faces()));
         let tolerance = 1e-6 * size.length();
@@ -95,7 +96,7 @@ fn outermost(corners: &[DVec3]) -> Vec<DVec3> {
         return corners.to_vec();
     }
     // Towards each point on the surface of a lattice of 5 × 5 × 5, shaped like the part's box.
-    let [low, high] = polyhedron::bounds(corners.iter().copied());
+    let [low, high] = bounds(corners.iter().copied());
     let lattice = (0..125).map(|n| DVec3::from([n % 5, n / 5 % 5, n / 25].map(f64::from)) - 2.0);
     let directions =
         lattice.filter(|point| point.abs().max_element() == 2.0).map(|point| point / (high - low));

@@ -32,8 +32,7 @@ mod fill;
 mod hulls;
 mod measure;
 mod patterns;
-mod polyhedron;
-mod sets;
+pub(crate) mod polyhedron;
 mod shell;
 mod solid;
 mod surfaces;
@@ -47,8 +46,7 @@ use rayon::prelude::*;
 pub use bonds::Bond;
 pub(crate) use hulls::convex_parts;
 pub(crate) use measure::{Section, outer};
-pub use polyhedron::Side;
-use polyhedron::{Across, Polyhedron};
+use polyhedron::{Across, Polyhedron, Side};
 pub use solid::{NoInside, Solid};
 pub use surfaces::{Finish, Surface, Vertex};
 
@@ -58,8 +56,7 @@ pub use surfaces::{Finish, Surface, Vertex};
 pub struct Layout {
     /// A site that repeats an earlier one, or is not finite, has no piece.
     pub sites: Vec<DVec3>,
-    /// Distance along each axis is divided by this, so cells come out that many times as long.
-    pub stretch: DVec3,
+    stretch: DVec3,
 }
 
 impl From<Vec<DVec3>> for Layout {
@@ -69,6 +66,11 @@ impl From<Vec<DVec3>> for Layout {
 }
 
 impl Layout {
+    /// Distance along each axis is divided by this, so cells come out that many times as long.
+    pub fn stretch(&self) -> DVec3 {
+        self.stretch
+    }
+
     /// The plane between two sites, as its unit normal towards `other` and a point on it.
     fn bisector(&self, site: usize, other: usize) -> (DVec3, DVec3) {
         let (from, to) = (self.sites[site], self.sites[other]);
@@ -137,7 +139,7 @@ pub fn cut(solid: &Solid, layout: &Layout) -> Fracture {
 }
 
 /// The same, and tells `progress` how far it has got.
-pub fn cut_with_progress(solid: &Solid, layout: &Layout, progress: &Progress) -> Fracture {
+pub(crate) fn cut_with_progress(solid: &Solid, layout: &Layout, progress: &Progress) -> Fracture {
     progress.begin("finding cells", layout.sites.len());
     let pieces: Vec<Piece> = match &solid.mesh {
         None => {

@@ -48,13 +48,6 @@ pub(super) fn box_corner([low, high]: [DVec3; 2], bits: u32) -> DVec3 {
     DVec3::select([1, 2, 4].map(|bit| bits & bit != 0).into(), high, low)
 }
 
-/// The lowest and highest corners of the box round `points`.
-pub(super) fn bounds(points: impl IntoIterator<Item = DVec3>) -> [DVec3; 2] {
-    points
-        .into_iter()
-        .fold([DVec3::MAX, DVec3::MIN], |[low, high], point| [low.min(point), high.max(point)])
-}
-
 /// What lies on the other side of a face.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Across {

@@ -10,6 +10,7 @@ use super::{Piece, Solid};
 
 /// What a surface shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Finish {
     /// The solid's outside, with the index of its material in [`Solid::materials`] if it has one.
     Outside(Option<usize>),
@@ -46,6 +47,10 @@ impl Piece {
     ///
     /// Outer faces keep the mesh's normals and texture coordinates. Cut faces, and outer ones that
     /// have none, are mapped flat, with a texture `uv_size` wide.
+    ///
+    /// # Panics
+    ///
+    /// It may, if `solid` is another one.
     pub fn surfaces(&self, solid: &Solid, uv_size: f64) -> Vec<Surface> {
         let mut surfaces: BTreeMap<Finish, (Surface, HashMap<[u32; 6], u32>)> = BTreeMap::new();
         let (shape, mut indices) = (&self.shape, Vec::new());

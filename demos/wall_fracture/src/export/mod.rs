@@ -4,7 +4,7 @@ mod glb;
 mod obj;
 mod recording;
 
-use common::app::{Error, Export};
+use common::app::{Error, Export, MeshLoader};
 use common::ecs::{Res, Resources};
 use common::mesh_file::MeshMaterial;
 use common::scene::Invalid;
@@ -92,7 +92,7 @@ fn materials(subject: &Subject, scene: &Scene) -> (Vec<MeshMaterial>, Vec<usize>
 
 /// Finds out before the cut that the export cannot be written.
 pub(crate) fn check_paths(
-    (scene, subject): (Res<Scene>, Res<Subject>),
+    (scene, subject, loader): (Res<Scene>, Res<Subject>, Res<MeshLoader>),
     export: Option<Res<Export>>,
 ) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
     let Some(export) = export.filter(|export| export.extension() == "obj") else { return Ok(()) };
@@ -101,7 +101,7 @@ pub(crate) fn check_paths(
             Invalid::new("export.animation", "an OBJ cannot hold one; export a .glb").into()
         );
     }
-    Ok(obj::Companions::new(&export, &materials(&subject, &scene).0, &subject.companions)
+    Ok(obj::Companions::new(&export, &materials(&subject, &scene).0, loader.companions())
         .map(drop)?)
 }
 
@@ -126,7 +126,7 @@ pub(crate) fn write(world: &World, resources: &Resources, to: &Export) -> Result
         uv_size: scene.export.uv_size.unwrap_or((high - low).max_element()),
     };
     match &*to.extension() {
-        "obj" => obj::write(&model, to),
+        "obj" => obj::write(&model, to, resource::<MeshLoader>(resources).companions()),
         _ => to.write(|out| glb::write(&model, &resource::<Recording>(resources), out)),
     }
 }

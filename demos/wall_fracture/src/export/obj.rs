@@ -52,7 +52,7 @@ fn one_word(name: &str) -> String {
 
 fn unique_names(materials: &[MeshMaterial]) -> Vec<String> {
     let mut taken = HashSet::default();
-    // From the back, so that our own two keep their names.
+    // From the back, so that the last solid's `outside` and `inside` keep their names.
     let unique = |(index, material): (usize, &MeshMaterial)| {
         let mut name = one_word(&material.name);
         while name.is_empty() || !taken.insert(name.clone()) {
@@ -65,8 +65,8 @@ fn unique_names(materials: &[MeshMaterial]) -> Vec<String> {
     names
 }
 
-pub(super) fn write(model: &Model, to: &Export) -> Result<(), Error> {
-    let companions = Companions::new(to, &model.materials, &model.subject.companions)?;
+pub(super) fn write(model: &Model, to: &Export, inputs: &[PathBuf]) -> Result<(), Error> {
+    let companions = Companions::new(to, &model.materials, inputs)?;
     let names = unique_names(&model.materials);
     for (texture, _, file) in &companions.textures {
         file.write(|out| out.write_all(texture.bytes()))?;

@@ -2,10 +2,14 @@
 
 use common::app::Clock;
 use common::ecs::{Query, Res, ResMut};
+use common::scene::Invalid;
 use glam::{Quat, Vec3};
 
 use crate::components::{Chunk, Placement};
 use crate::scene::Scene;
+
+/// About a gigabyte of memory.
+const MOST_KEYS: usize = 30_000_000;
 
 #[derive(Clone, Copy)]
 pub(super) struct Key {
@@ -26,9 +30,9 @@ pub(crate) fn record_poses(
     (scene, clock): (Res<Scene>, Res<Clock>),
     mut chunks: Query<(&Chunk, &Placement)>,
     mut recording: ResMut<Recording>,
-) {
+) -> Result<(), Invalid> {
     if !scene.export.animation || !(clock.step + 1).is_multiple_of(scene.export.every.into()) {
-        return;
+        return Ok(());
     }
     let time = (clock.time() + f64::from(clock.dt)) as f32;
     let before = std::mem::replace(&mut recording.sampled_at, time);
@@ -45,4 +49,8 @@ pub(crate) fn record_poses(
             track.push(Key { time, pose: (position, rotation) });
         }
     }
+    let cause =
+        || format!("the animation has over {MOST_KEYS} keys; raise this, or run fewer steps");
+    let fits = recording.tracks.iter().map(Vec::len).sum::<usize>() <= MOST_KEYS;
+    fits.then_some(()).ok_or_else(|| Invalid::new("export.every", cause()))
 }

@@ -41,6 +41,7 @@ pub enum Preset {
 #[allow(missing_docs)]
 #[non_exhaustive]
 pub enum Look {
+    // `chunks.glsl` knows them by their places in this list.
     Concrete,
     Marble,
     Brick,

@@ -2,9 +2,9 @@
 
 mod fields;
 mod material;
-mod script;
 mod shape;
 mod sites;
+mod weapons;
 
 use std::path::PathBuf;
 
@@ -12,12 +12,12 @@ use common::scene::{Field, Invalid, Script, each, in_range};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-pub use crate::cutter::Side;
+pub use crate::cutter::polyhedron::Side;
 pub use material::{Look, Material, Preset};
-pub use script::{Drag, Explosion, Laser, Shot};
 pub use shape::Shape;
 pub(crate) use sites::MAX_SITES;
 pub use sites::{Axis, Sites};
+pub use weapons::{Drag, Explosion, Laser, Shot};
 
 /// The longest side of a box. Further out, an `f32` is too coarse for resting contact.
 pub(crate) const MAX_LENGTH: f32 = 10_000.0;
@@ -25,6 +25,8 @@ pub(crate) const MAX_LENGTH: f32 = 10_000.0;
 pub(crate) const MAX_SPEED: f32 = 2000.0;
 /// A place may lie as far out as a mesh may.
 const MAX_COORDINATE: f64 = 1e12;
+/// When there are more balls than this, the oldest go.
+pub(crate) const MOST_BALLS: usize = 200;
 const MAX_OBJECTS: usize = 1000;
 
 /// Solids, how they are cut, and what is done to them.
@@ -191,6 +193,11 @@ impl Scene {
     }
 }
 
+pub(crate) fn check_total_sites(total: u64) -> Result<(), Invalid> {
+    let cause = || format!("they bring the sites to {total} in all, and the limit is {MAX_SITES}");
+    (total <= MAX_SITES as u64).then_some(()).ok_or_else(|| Invalid::new("objects", cause()))
+}
+
 fn check_place(path: &str, place: DVec3) -> Result<(), Invalid> {
     each(path, &place.to_array(), |&axis| in_range("", axis, -MAX_COORDINATE..=MAX_COORDINATE))
 }
@@ -208,7 +215,16 @@ impl common::scene::Scene for Scene {
             object.sites.check().map_err(|fault| object.blame("sites", fault))?;
             object.material.check().map_err(|fault| object.blame("material", fault))?;
         }
+        check_total_sites(self.all_objects().map(|object| object.sites.known_count()).sum())?;
         each("shots", &self.shots, Shot::check)?;
+        let mut steps: Vec<u64> = self.shots.iter().map(|shot| shot.step).collect();
+        steps.sort_unstable();
+        if let Some(salvo) = steps.chunk_by(u64::eq).find(|salvo| salvo.len() > MOST_BALLS) {
+            let (count, step) = (salvo.len(), salvo[0]);
+            let cause =
+                format!("{count} fire in step {step}, but only {MOST_BALLS} balls can exist");
+            return Err(Invalid::new("shots", cause));
+        }
         each("lasers", &self.lasers, Laser::check)?;
         each("explosions", &self.explosions, Explosion::check)?;
         each("drags", &self.drags, Drag::check)?;
@@ -228,6 +244,6 @@ impl common::scene::Scene for Scene {
             Shape::Mesh { path, .. } => Some(path),
             Shape::Box { .. } => None,
         });
-        paths.filter(|path| crate::subject::built_in(path).is_none()).collect()
+        paths.filter(|path| !crate::subject::is_built_in(path)).collect()
     }
 }

@@ -80,13 +80,13 @@ impl Shape {
             Self::Box { size, .. } => {
                 each("size", &size.to_array(), |&side| in_range("", side, 0.001..=MAX_LENGTH))
             }
-            Self::Mesh { height: None, max_size: Some(_), .. } => {
-                Err(Invalid::new("max_size", "it needs a `height` too"))
-            }
             Self::Mesh { height, max_size, scale, footing, .. } => {
                 in_range("footing", footing, 0.000_001..=1.0)?;
                 in_range("height", height.unwrap_or(1.0), lengths.clone())?;
                 in_range("max_size", max_size.unwrap_or(1.0), lengths)?;
+                if height.is_none() && max_size.is_some() {
+                    return Err(Invalid::new("max_size", "it needs a `height` too"));
+                }
                 in_range("scale", scale, 1e-9..=1e9)
             }
         }

@@ -105,6 +105,19 @@ impl Sites {
         Self::Uniform { count }
     }
 
+    /// How many there are. The number of bricks is known only when they are laid.
+    pub(super) fn known_count(&self) -> u64 {
+        match *self {
+            Self::Uniform { count }
+            | Self::Even { count }
+            | Self::Cluster { count, .. }
+            | Self::Radial { count, .. }
+            | Self::Stretched { count, .. } => count.into(),
+            Self::Points(ref points) => points.len() as u64,
+            Self::Bricks { .. } => 0,
+        }
+    }
+
     pub(crate) fn check(&self) -> Result<(), Invalid> {
         let count_is_usable = |count: u32| in_range("count", count as usize, 1..=MAX_SITES);
         let is_a_place =

@@ -56,6 +56,10 @@ impl Structure {
     }
 
     /// Takes a bond away. The next solve starts from the last one's answer.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such bond.
     pub fn break_bond(&mut self, bond: usize) {
         self.network.cut(bond);
     }
@@ -72,11 +76,19 @@ impl Structure {
     }
 
     /// What a bond's first piece exerts on its second.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such bond.
     pub fn force(&self, bond: usize) -> DVec3 {
         self.network.load(bond, &self.movements).linear
     }
 
     /// The moment that goes with that force, about the bond's centre.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such bond.
     pub fn moment(&self, bond: usize) -> DVec3 {
         self.network.load(bond, &self.movements).angular
     }

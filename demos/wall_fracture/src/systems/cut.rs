@@ -8,9 +8,9 @@ use common::scene::Invalid;
 use common::time::Instant;
 
 use crate::components::{Chunk, Collider, Joint, JointState, Placement};
-use crate::cutter::{Bond, Fracture, Piece, cut_with_progress};
+use crate::cutter::{Bond, Fracture, Layout, Piece, cut_with_progress};
 use crate::physics::{Physics, chunk_colliders};
-use crate::scene::{Scene, Sites};
+use crate::scene::{Scene, Sites, check_total_sites};
 use crate::subject::Subject;
 
 /// How long it took to get from sites to chunks and joints.
@@ -22,11 +22,8 @@ pub(crate) fn cut_subject(
     mut commands: Commands,
 ) -> Result<(), Invalid> {
     let (mut chunks_so_far, mut joints_so_far, mut time) = (0, 0, Duration::ZERO);
-    for (object, solid) in scene.all_objects().zip(&subject.solids) {
-        progress.begin("placing the sites", 0);
-        let layout = moved(object.sites, &subject)
-            .lay_out(solid, scene.seed.wrapping_add(object.number as u64));
-        let layout = layout.map_err(|fault| object.blame("sites", fault))?;
+    let layouts = lay_out_sites(&scene, &subject, &progress)?;
+    for ((object, solid), layout) in scene.all_objects().zip(&subject.solids).zip(layouts) {
         let start = Instant::now();
         let Fracture { pieces, bonds } = cut_with_progress(solid, &layout, &progress);
         time += start.elapsed();
@@ -75,6 +72,25 @@ pub(crate) fn cut_subject(
     progress.begin("finding the loads", 0);
     commands.insert_resource(FractureTime(time));
     Ok(())
+}
+
+/// All of them before any cut, so that too many are refused early.
+fn lay_out_sites(
+    scene: &Scene,
+    subject: &Subject,
+    progress: &Progress,
+) -> Result<Vec<Layout>, Invalid> {
+    progress.begin("placing the sites", 0);
+    let (mut layouts, mut total) = (Vec::new(), 0);
+    for (object, solid) in scene.all_objects().zip(&subject.solids) {
+        let seed = scene.seed.wrapping_add(object.number as u64);
+        let layout = moved(object.sites, subject).lay_out(solid, seed);
+        let layout = layout.map_err(|fault| object.blame("sites", fault))?;
+        total += layout.sites.len() as u64;
+        check_total_sites(total)?;
+        layouts.push(layout);
+    }
+    Ok(layouts)
 }
 
 /// The pattern, with its places in the simulation's coordinates.

@@ -13,7 +13,7 @@ use rapier3d::prelude::{
 
 use crate::components::{Ball, Chunk, Collider, Joint, JointBroke, JointState};
 use crate::cutter::Section;
-use crate::graph::Islands;
+use crate::graph::{Islands, JointGraph};
 use crate::physics::{Physics, chunk_of};
 use crate::scene::Scene;
 use crate::strength::utilisation;
@@ -118,5 +118,16 @@ pub(crate) fn hold_supported_chunks(
         body.set_linvel(Vec3::ZERO, false);
         body.set_angvel(Vec3::ZERO, false);
         physics.colliders[collider.0].set_position(rest);
+    }
+}
+
+/// Any break starts a search of the whole graph.
+pub(crate) fn search_everything(
+    mut breaks: EventReader<JointBroke>,
+    graph: Res<JointGraph>,
+    mut islands: ResMut<Islands>,
+) {
+    if breaks.read().map(|broke| islands.sever(broke.joint)).count() > 0 {
+        (0..islands.list.len()).for_each(|island| islands.split(island, &graph));
     }
 }

@@ -1,9 +1,9 @@
-//! Finds out which chunks have a path to an anchor, by searching all of them.
+//! Builds the graph of joints, and finds which chunks start with a path to an anchor.
 
-use common::ecs::{EventReader, Query, Res, ResMut};
+use common::ecs::{Query, ResMut};
 use hecs::Entity;
 
-use crate::components::{Chunk, Joint, JointBroke};
+use crate::components::{Chunk, Joint};
 use crate::graph::{Islands, JointGraph};
 
 pub(crate) fn link_chunks(
@@ -18,15 +18,4 @@ pub(crate) fn link_chunks(
     graph.links = vec![Vec::new(); graph.chunks.len()];
     joints.iter().for_each(|(entity, joint)| graph.add_joint(entity, joint.chunks));
     *islands = Islands::of(&graph);
-}
-
-/// For the reference kernel: any break starts a search of the whole graph.
-pub(crate) fn search_everything(
-    mut breaks: EventReader<JointBroke>,
-    graph: Res<JointGraph>,
-    mut islands: ResMut<Islands>,
-) {
-    if breaks.read().map(|broke| islands.sever(broke.joint)).count() > 0 {
-        (0..islands.list.len()).for_each(|island| islands.split(island, &graph));
-    }
 }

@@ -12,7 +12,7 @@ use crate::systems::weapons::Beams;
 
 macro_rules! shader {
     ($name:literal) => {
-        include_str!(concat!("../../../../assets/shaders/wall_fracture/", $name, ".glsl"))
+        include_str!(concat!("../../assets/shaders/", $name, ".glsl"))
     };
 }
 

@@ -1,6 +1,6 @@
 //! Finds each fish's cell and adds the fish to its sums.
 
-use bytemuck::TransparentWrapper;
+use bytemuck::cast_slice;
 use common::ecs::{Grouped, Res, ResMut};
 use common::simd::{LANES, SimdLevel, prefetch};
 use fearless_simd::prelude::*;
@@ -72,7 +72,7 @@ fn bin_run<S: Simd>(
     cells: &mut [Cell],
     directory: &Directory,
 ) -> Bits {
-    let (positions, headings) = (Position::peel_slice(positions), Heading::peel_slice(headings));
+    let [positions, headings]: [&[Vec3]; 2] = [cast_slice(positions), cast_slice(headings)];
     let (mut keys, mut movers, mut probes) =
         ([[0; 3]; BLOCK + LANES], [0; BLOCK + LANES], [Probe::default(); BLOCK]);
     let mut pioneers = Bits::new(slots.len());

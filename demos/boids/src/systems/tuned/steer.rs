@@ -1,6 +1,6 @@
 //! Turns and moves the fish, eight at a time, on the advice of their cells.
 
-use bytemuck::TransparentWrapper;
+use bytemuck::cast_slice_mut;
 use common::app::Clock;
 use common::ecs::{Grouped, Local, Res};
 use common::simd::{LANES, SimdLevel, Vec3x8, padded};
@@ -55,8 +55,8 @@ pub(crate) fn steer(
 
 #[inline(always)]
 fn steer_run<S: Simd>(simd: S, (positions, headings, slots): Run, cells: &[Cell], rule: &Rule) {
-    let (positions, last_positions) = Position::peel_slice_mut(positions).as_chunks_mut();
-    let (headings, last_headings) = Heading::peel_slice_mut(headings).as_chunks_mut();
+    let (positions, last_positions) = cast_slice_mut::<_, Vec3>(positions).as_chunks_mut();
+    let (headings, last_headings) = cast_slice_mut::<_, Vec3>(headings).as_chunks_mut();
     let (slots, last_slots) = slots.as_chunks();
     steer_batches(simd, (positions, headings, slots), cells, *rule);
     if !last_slots.is_empty() {

@@ -8,9 +8,10 @@
 mod parts;
 
 use common::app::Progress;
+use common::mesh_file::bounds;
 use glam::DVec3;
 
-use super::polyhedron::{self, Across, Polyhedron, Side};
+use super::polyhedron::{Across, Polyhedron, Side};
 use super::shell::{Knife, Plane, Shell};
 use super::solid::TriangleMesh;
 use super::{Layout, Piece};
@@ -41,7 +42,7 @@ pub(super) fn pieces(
 ) -> Vec<Piece> {
     let with_bounds = |(site, shape): (usize, Polyhedron)| Cell {
         site,
-        bounds: polyhedron::bounds(shape.corners.iter().copied()),
+        bounds: bounds(shape.corners.iter().copied()),
         shape,
     };
     let mut cells: Vec<Cell> = cells.into_iter().map(with_bounds).collect();
@@ -58,7 +59,7 @@ fn has_skin(shell: &Shell) -> bool {
 impl Carver<'_> {
     /// `around` is the solid, or a part of it that covers all of `cells`.
     fn carve(&self, around: &Shell, cells: &mut [Cell]) -> Vec<Piece> {
-        let [low, high] = polyhedron::bounds(cells.iter().flat_map(|cell| cell.bounds));
+        let [low, high] = bounds(cells.iter().flat_map(|cell| cell.bounds));
         let sides = Side::CORNERS.into_iter().map(|(side, _)| {
             let normal = side.normal();
             let corner = if normal.element_sum() > 0.0 { high } else { low };
@@ -73,7 +74,7 @@ impl Carver<'_> {
         if cells.len() > 1 && has_skin(&shell) {
             drop(knife);
             let middle = |cell: &Cell| cell.bounds[0] + cell.bounds[1];
-            let [low, high] = polyhedron::bounds(cells.iter().map(middle));
+            let [low, high] = bounds(cells.iter().map(middle));
             let (axis, half) = ((high - low).max_position(), cells.len() / 2);
             cells.select_nth_unstable_by(half, |a, b| middle(a)[axis].total_cmp(&middle(b)[axis]));
             let (first, second) = cells.split_at_mut(half);

@@ -1,9 +1,10 @@
 //! Sorts a closed surface into its connected solids, each with its cavities.
 
+use common::mesh_file::bounds;
+use common::sets::Sets;
 use glam::DVec3;
 
-use crate::cutter::polyhedron::{self, Polyhedron, area_vector};
-use crate::cutter::sets::Sets;
+use crate::cutter::polyhedron::{Polyhedron, area_vector};
 
 /// A solid thinner than `tolerance` is rounding, and is left out.
 pub(in crate::cutter) fn separate(shape: Polyhedron, tolerance: f64) -> Vec<Polyhedron> {
@@ -71,7 +72,7 @@ impl Skin {
         let (origin, area) = (*self.origin.get_or_insert(triangle[0]), area_vector(triangle));
         self.volume += (triangle[0] - origin).dot(area) / 6.0;
         self.area += area.length() / 2.0;
-        self.bounds = polyhedron::bounds(known.into_iter().chain(triangle));
+        self.bounds = bounds(known.into_iter().chain(triangle));
     }
 
     /// Whether its box holds the other's.

@@ -1,12 +1,13 @@
 //! Closes each hole in a mesh with a flat patch.
 
+use common::mesh_file::bounds;
 use foldhash::HashMap;
 use glam::DVec3;
 
 use super::TriangleMesh;
 use super::mend::edge_uses;
 use crate::cutter::fill::{self, Edge, Filler};
-use crate::cutter::polyhedron::{bounds, edges, fan};
+use crate::cutter::polyhedron::{edges, fan};
 
 /// Two rims are in one plane if they are this near to it, as a share of the larger's size.
 const IN_PLANE: f64 = 1e-4;

@@ -1,11 +1,11 @@
 //! The first repairs: vertices that should be one, and faces that should not be there.
 
+use common::sets::Sets;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::{Repairs, TriangleMesh};
 use crate::cutter::polyhedron::edges;
-use crate::cutter::sets::Sets;
 
 /// Vertices of open edges this close are one, as a share of the mesh's diagonal. It covers a file
 /// written with five or six digits.

@@ -9,11 +9,11 @@ mod winding;
 
 use std::fmt;
 
+use common::mesh_file::bounds;
 use common::mesh_file::{MeshFile, MeshMaterial};
 use glam::DVec3;
 
 use super::carve::Skin;
-use super::polyhedron::bounds;
 use super::voronoi;
 use paint::Paint;
 pub(super) use rays::Rays;
@@ -91,7 +91,7 @@ impl Solid {
     ///
     /// If `scale` is not positive.
     #[must_use]
-    pub fn placed(mut self, scale: f64, offset: DVec3) -> Self {
+    pub(crate) fn placed(mut self, scale: f64, offset: DVec3) -> Self {
         assert!(scale > 0.0, "the scale must be positive");
         let positions = self.mesh.iter_mut().flat_map(|mesh| &mut mesh.positions);
         positions.chain(&mut self.bounds).for_each(|point| *point = *point * scale + offset);
@@ -100,7 +100,7 @@ impl Solid {
 
     /// The same solid, turned so that what pointed along +z points up.
     #[must_use]
-    pub fn with_z_up(mut self) -> Self {
+    pub(crate) fn with_z_up(mut self) -> Self {
         let turn = |point: DVec3| DVec3::new(point.x, point.z, -point.y);
         self.bounds = bounds(self.bounds.map(turn));
         if let Some(mesh) = &mut self.mesh {

@@ -1,9 +1,9 @@
 //! Rays along z through a mesh, to tell what is inside it.
 
+use common::mesh_file::bounds;
 use glam::{DVec2, DVec3};
 
 use super::TriangleMesh;
-use crate::cutter::polyhedron::bounds;
 
 /// The grid is made coarser until a triangle is listed in no more than this many squares, on average.
 const MOST_LISTINGS: usize = 12;

@@ -1,5 +1,6 @@
 //! Replaces parts that overlap, or a surface that passes through itself, by their union.
 
+use common::mesh_file::bounds;
 use common::random::KeyedRng;
 use glam::DVec3;
 use manifold_rust::manifold::Manifold;
@@ -72,7 +73,7 @@ pub(super) fn overlapping_parts(
 fn fills_the_same_space(parts: &TriangleMesh, union: &TriangleMesh) -> bool {
     const RAYS: u64 = 4096;
     const MOST_DIFFERENCE: f64 = 1e-5;
-    let [low, high] = crate::cutter::polyhedron::bounds(parts.positions.iter().copied());
+    let [low, high] = bounds(parts.positions.iter().copied());
     let length_inside = |mesh: &TriangleMesh| {
         let rays = Rays::new(mesh);
         let length = |ray: u64| {

@@ -2,13 +2,14 @@
 
 use std::f64::consts::{E, FRAC_1_PI};
 
+use common::sets::Sets;
+
 use super::holes::close_holes;
 use super::mend::edge_uses;
 use super::{Rays, Repairs, TOLERANCE, TriangleMesh};
 use crate::cutter::carve::Skin;
 use crate::cutter::fill::Edge;
 use crate::cutter::polyhedron::edges;
-use crate::cutter::sets::Sets;
 
 /// An open part is flat if closing it gives less thickness than this share of its size.
 const FLAT: f64 = 1e-5;

@@ -1,8 +1,7 @@
 //! A k-d tree of the sites. Unlike a grid, it does not mind how they are bunched.
 
+use common::mesh_file::bounds;
 use glam::DVec3;
-
-use crate::cutter::polyhedron::bounds;
 
 const MOST_IN_LEAF: usize = 12;
 /// A subtree with no more sites than this is built on one thread.

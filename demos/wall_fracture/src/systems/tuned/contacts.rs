@@ -4,14 +4,11 @@
 //! contacts are judged by the *pile* that they belong to: the moving bodies that press on each
 //! other. A pile's weight bounds its steady forces, and its change of momentum bounds its blows.
 
-use common::ecs::{Query, Res, ResMut};
+use common::ecs::{Res, ResMut};
 use glam::{Quat, Vec3};
-use rapier3d::parry::query::ShapeCastOptions;
-use rapier3d::parry::shape::Ball as Sphere;
-use rapier3d::prelude::{ContactPair, Pose, QueryFilter, RigidBodyHandle, RigidBodySet};
+use rapier3d::prelude::{ContactPair, Pose, RigidBodyHandle, RigidBodySet};
 
 use super::footing;
-use crate::components::Ball;
 use crate::physics::{FRICTION, GRAVITY, Physics, chunk_of};
 use crate::stress::Spatial;
 
@@ -68,6 +65,12 @@ pub(super) fn index(body: RigidBodyHandle) -> usize {
 }
 
 impl Contacts {
+    /// Where a body that was awake began the step, and its velocity had it touched nothing.
+    pub(super) fn free_flight(&self, body: RigidBodyHandle) -> Option<(Vec3, Vec3)> {
+        let Mover { unhindered, start, .. } = self.movers[index(body)];
+        Some((start.0, unhindered?.0))
+    }
+
     fn pile_of(&mut self, mut body: usize) -> usize {
         while self.movers[body].pile != body {
             self.movers[body].pile = self.movers[self.movers[body].pile].pile;
@@ -109,38 +112,6 @@ pub(crate) fn note_velocities(physics: Res<Physics>, mut contacts: ResMut<Contac
         let mover = &mut contacts.movers[index(handle)];
         mover.start = (body.center_of_mass(), *body.rotation());
         mover.unhindered = (!body.is_sleeping()).then(|| (body.linvel() + fall, body.angvel()));
-    }
-}
-
-/// Contacts are soft, so a very fast ball that is stopped sinks in by centimetres, and would come out at
-/// the back of a thin wall. It is put back to where its core met what is fixed.
-pub(crate) fn hold_back_balls(
-    contacts: Res<Contacts>,
-    mut balls: Query<&Ball>,
-    mut physics: ResMut<Physics>,
-) {
-    /// In rapier's metres. A smaller core would fit the seams between colliders.
-    const SMALLEST_CORE: f32 = 0.005;
-    let (dt, unit) =
-        (physics.integration_parameters.dt, physics.integration_parameters.length_unit);
-    for ball in balls.iter() {
-        let Mover { unhindered, start: (start, _), .. } = contacts.movers[index(ball.body)];
-        let body = &physics.bodies[ball.body];
-        if unhindered.is_none_or(|(speed, _)| speed.distance(body.linvel()) * dt < ball.radius) {
-            continue;
-        }
-        let core = Sphere::new((0.5 * ball.radius).max(SMALLEST_CORE * unit).min(ball.radius));
-        let (from, path) = (Pose::from_translation(start), body.translation() - start);
-        let options = ShapeCastOptions {
-            max_time_of_impact: 1.0,
-            stop_at_penetration: false,
-            ..Default::default()
-        };
-        if let Some((_, hit)) =
-            physics.cast_shape(&from, path, &core, options, QueryFilter::exclude_dynamic())
-        {
-            physics.bodies[ball.body].set_translation(start + path * hit.time_of_impact, true);
-        }
     }
 }
 

@@ -12,14 +12,18 @@
 mod blow;
 mod bodies;
 mod contacts;
+mod fast_balls;
 mod footing;
 mod frame;
 mod loads;
+mod rubble;
 mod search;
 mod weight;
 
 pub(crate) use bodies::{IslandBodies, add_island_bodies, split_bodies};
-pub(crate) use contacts::{Contacts, gather_contacts, hold_back_balls, note_velocities};
+pub(crate) use contacts::{Contacts, gather_contacts, note_velocities};
+pub(crate) use fast_balls::hold_back_balls;
 pub(crate) use loads::{Frames, cut_beams, load_joints, split_frames};
+pub(crate) use rubble::calm_rubble;
 pub(crate) use search::search_from_breaks;
 pub(crate) use weight::take_up_weight;

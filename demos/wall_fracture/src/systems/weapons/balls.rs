@@ -7,10 +7,8 @@ use rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder};
 use super::Orders;
 use crate::components::{Ball, Collider, Placement};
 use crate::physics::Physics;
-use crate::scene::Shot;
+use crate::scene::{MOST_BALLS, Shot};
 
-/// When there are more balls than this, the oldest go.
-const MOST_BALLS: usize = 200;
 /// Rolling resistance, in shares of the spin a second. Without it a ball would never rest.
 const BALL_SPIN_DAMPING: f32 = 1.5;
 
@@ -20,7 +18,9 @@ pub(crate) fn fire_balls(
     mut physics: ResMut<Physics>,
     mut commands: Commands,
 ) {
-    for &Shot { from, velocity, radius, mass, .. } in &orders.shots {
+    // A paused player may click any number of times.
+    let latest = &orders.shots[orders.shots.len().saturating_sub(MOST_BALLS)..];
+    for &Shot { from, velocity, radius, mass, .. } in latest {
         let from = from.as_vec3();
         let body = RigidBodyBuilder::dynamic().translation(from).linvel(velocity);
         let body = body.angular_damping(BALL_SPIN_DAMPING).ccd_enabled(true);

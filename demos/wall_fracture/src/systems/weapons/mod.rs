@@ -60,7 +60,7 @@ pub(crate) fn take_orders(
     mut player: Local<Player>,
     mut orders: ResMut<Orders>,
 ) {
-    orders.follow_script(&scene, &subject, clock.step);
+    orders.follow_scene(&scene, &subject, clock.step);
     let scale = subject.scale();
     for &input in inputs.read() {
         match input {
@@ -116,7 +116,7 @@ fn first_hit(
 }
 
 impl Orders {
-    fn follow_script(&mut self, scene: &Scene, subject: &Subject, now: u64) {
+    fn follow_scene(&mut self, scene: &Scene, subject: &Subject, now: u64) {
         // How far through a stretch of steps this one is, if it is in it.
         let share = |first: u64, steps: u32| {
             let done = now.checked_sub(first).filter(|&done| done < steps.into())?;
