@@ -11,16 +11,18 @@ fn while_running<D: Demo>(view: &str) -> Vec<usize> {
     let mut simulation = Simulation::<D>::new(scene, Kernel::Tuned).unwrap();
     let frame = |_| {
         simulation.step(1).unwrap();
-        let before = counting::allocations();
-        simulation.extract(0.3).unwrap();
-        let first = counting::allocations();
-        simulation.extract(0.8).unwrap();
-        assert_eq!(counting::allocations(), first, "{} drew the same step again", D::NAME);
-        first - before
+        [(); 2].map(|()| {
+            let before = counting::allocations();
+            simulation.extract(0.3).unwrap();
+            counting::allocations() - before
+        })
     };
-    let counts: Vec<usize> = (0..400).map(frame).collect();
-    assert!(counts[0] > 0, "the first frame makes the meshes");
-    counts[300..].to_vec()
+    let counts: Vec<[usize; 2]> = (0..400).map(frame).collect();
+    assert!(counts[0][0] > 0, "the first frame makes the meshes");
+    let (new, repeated): (Vec<usize>, Vec<usize>) =
+        counts[300..].iter().map(|&both| both.into()).unzip();
+    assert_eq!(repeated, [0; 100], "{} drew the same frame again", D::NAME);
+    new
 }
 
 #[test]

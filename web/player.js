@@ -14,6 +14,8 @@ function fail(text) {
 }
 
 const page = {
+    // gl.js lacks this one.
+    glDepthMask: (isOn) => gl.depthMask(Boolean(isOn)),
     page_milliseconds: () => performance.now(),
     page_arguments(buffer, capacity) {
         const flags = [...new URLSearchParams(location.search)].map(

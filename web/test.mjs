@@ -30,7 +30,7 @@ const browser = await chromium.launch({
 async function visit(address, play) {
     const page = await browser.newPage({ viewport: { width: 800, height: 450 } });
     const faults = [];
-    page.setDefaultTimeout(240_000);
+    page.setDefaultTimeout(120_000);
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (line) => {
         if (line.type() === "error" || line.text().includes("INVALID_")) faults.push(line.text());

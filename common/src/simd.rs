@@ -24,14 +24,13 @@ pub struct SimdLevel {
 impl SimdLevel {
     /// The levels of this processor, best first. The last is always `portable`.
     pub fn available() -> Vec<Self> {
-        let detected = Level::new();
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         let levels = [
-            ("avx512", detected.as_avx512().map(Level::Avx512)),
-            ("avx2", detected.as_avx2().map(Level::Avx2)),
+            ("avx512", Level::new().as_avx512().map(Level::Avx512)),
+            ("avx2", Level::new().as_avx2().map(Level::Avx2)),
         ];
         #[cfg(target_arch = "aarch64")]
-        let levels = [("neon", detected.as_neon().map(Level::Neon))];
+        let levels = [("neon", Level::new().as_neon().map(Level::Neon))];
         #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
         let levels = [("", None::<Level>)];
 

@@ -92,9 +92,7 @@ fn each_extreme_is_refused_with_its_field_named_or_runs_to_a_finite_state() {
         for value in EXTREMES.map(str::to_owned).into_iter().chain(limits) {
             match attempt(&value) {
                 Some(refusal) => {
-                    if !refusal.contains(&number.field) {
-                        eprintln!("UNNAMED {number:?} = {value}: {refusal}")
-                    }
+                    assert!(refusal.contains(&number.field), "{number:?} = {value}: {refusal}");
                 }
                 None => accepted.push((number.clone(), value)),
             }

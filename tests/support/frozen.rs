@@ -46,9 +46,6 @@ fn a_version_1_scene_and_the_defaults_keep_their_values() {
         let scene: <Tested as Demo>::Scene = source.load().unwrap();
         // Through text, where an `f32` has its shortest digits.
         let now = serde_json::from_str(&serde_json::to_string(&scene).unwrap()).unwrap();
-        if std::env::var_os("FREEZE").is_some() {
-            fs::write(folder().join(values), serde_json::to_string(&scene).unwrap()).unwrap();
-        }
         let frozen = serde_json::from_slice(&fs::read(folder().join(values)).unwrap()).unwrap();
         assert_keeps(&frozen, &now, values);
     }

@@ -70,12 +70,14 @@ impl Demo for BoidsDemo {
             .resource(water::Stage::default())
             .resource(view::Looks::default())
             .resource(view::SeenCells::default())
+            .resource(view::Ride::default())
             .startup(view::load_meshes)
             .startup(spawn::spawn_landmarks)
             .startup(spawn::spawn_schools)
             .barrier()
             .startup(spawn::spawn_fish)
             .barrier()
+            .startup(view::follow_fish)
             .startup(tracks::choose_tracked_fish.while_resource::<Export>())
             .fixed(player::drag_landmark)
             .fixed(player::add_and_remove_schools)
@@ -103,6 +105,7 @@ impl Demo for BoidsDemo {
                 .fixed(tuned::steer)
                 .frame(view::cull_cells::<tuned::Tables>.named("cull_cells")),
         }
+        .fixed(view::follow_fish)
         .frame(view::extract_fish)
         .frame(view::extract_landmarks)
         .frame(view::extract_sea)

@@ -111,7 +111,7 @@ fn solid(shape: &Shape, progress: &Progress, loader: &mut MeshLoader) -> Result<
         size => Err(Invalid::new(
             "",
             format!(
-                "it is {size:.3e} m across, and must be from {SMALLEST} to {LARGEST}; give it a `height`"
+                "it is {size:.3e} m across, and must be from {SMALLEST} to {LARGEST}; change its `scale`, or give it a `height`"
             ),
         )),
     }

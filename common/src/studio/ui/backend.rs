@@ -11,8 +11,9 @@ use crate::app::Error;
 use crate::gfx::UiPainter;
 use crate::studio::events::Event;
 
-/// egui answers a click in one pass, sizes what that opens in a second, and shows it in a third.
-const SETTLING_PASSES: u8 = 3;
+/// egui takes Enter in one pass and gives the typed value in a second. It sizes what that opens in a
+/// third, and shows it in a fourth.
+const SETTLING_PASSES: u8 = 4;
 /// The least that the driver must allow, on WebGL 2.
 const LARGEST_TEXTURE: usize = 2048;
 

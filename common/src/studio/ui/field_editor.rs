@@ -128,7 +128,11 @@ impl<S: Scene> FieldEditor<'_, S> {
             ui.label(entry.variant());
             return;
         }
-        let title = if entry.is_plain_list() { "add" } else { entry.variant() };
+        let title = match entry.variant() {
+            _ if entry.is_plain_list() => "add",
+            "" => "choose",
+            variant => variant,
+        };
         ComboBox::from_id_salt("choices").width(0.0).selected_text(title).show_ui(ui, |ui| {
             for choice in choices {
                 let label = if *choice == "()" {

@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use common::app::Clock;
 use common::canvas::{Canvas, Framing};
-use common::ecs::{Local, Query, Res, ResMut};
+use common::ecs::{Query, Res, ResMut};
 use glam::{Vec3, Vec3Swizzles};
 use hecs::Entity;
 
@@ -19,15 +19,34 @@ const RIDE_LENGTHS_BEHIND: f32 = 3.5;
 #[derive(Default)]
 pub(crate) struct Ride {
     fish: Option<Entity>,
-    /// The way the camera looks, and the time of the frame that it is from.
-    direction: Vec3,
-    time: f64,
+    /// The way the camera looks, before the last step and after it.
+    directions: [Vec3; 2],
+}
+
+/// It runs in every step, whether anyone rides or not, so that a replay opens with the same view.
+pub(crate) fn follow_fish(
+    clock: Res<Clock>,
+    mut fish: Query<(Entity, &Heading)>,
+    mut ride: ResMut<Ride>,
+) {
+    match ride.fish.and_then(|ridden| fish.get(ridden)) {
+        Some((_, &Heading(heading))) => {
+            let before = ride.directions[1];
+            ride.directions =
+                [before, before.lerp(heading, clock.dt / RIDE_LAG).normalize_or(heading)];
+        }
+        None => {
+            let first = fish.iter().next();
+            ride.fish = first.map(|fish| fish.0);
+            ride.directions = [first.map_or(Vec3::Z, |fish| fish.1.0); 2];
+        }
+    }
 }
 
 pub(crate) fn aim_camera(
     (scene, stage, clock): (Res<Scene>, Res<Stage>, Res<Clock>),
-    mut ride: Local<Ride>,
-    mut fish: Query<(Entity, &Position, &Heading, &SchoolId)>,
+    ride: Res<Ride>,
+    mut fish: Query<(&Position, &Heading, &SchoolId)>,
     mut canvas: ResMut<Canvas>,
 ) {
     let distance = scene.view.distance.unwrap_or(1.3 * stage.radius + 25.0);
@@ -36,19 +55,12 @@ pub(crate) fn aim_camera(
         (stage.centre, distance, 0.0, 0.02);
     framing.floor = scene.floor.map_or(f32::NEG_INFINITY, |floor| floor + 1.0);
 
-    if !scene.view.ride {
-        ride.fish = None;
-    } else if ride.fish.and_then(|ridden| fish.get(ridden)).is_none() {
-        // The one nearest the middle, since it will have company.
-        let remoteness = |position: &Position| position.0.distance_squared(stage.centre).to_bits();
-        ride.fish = fish.iter().min_by_key(|fish| remoteness(fish.1)).map(|fish| fish.0);
-        ride.time = f64::NEG_INFINITY;
-    }
-    if let Some((_, position, heading, school)) = ride.fish.and_then(|ridden| fish.get(ridden)) {
+    let ridden = ride.fish.filter(|_| scene.view.ride).and_then(|ridden| fish.get(ridden));
+    if let Some((position, heading, school)) = ridden {
         let school = &scene.schools[school.0 as usize];
         let position = position.0 - heading.0 * super::fish::rewind(school, &clock);
-        ride.follow(heading.0, clock.frame_time());
-        ride.frame(framing, position, school.length);
+        let direction = ride.directions[0].lerp(ride.directions[1], clock.blend);
+        frame_from_behind(framing, position, direction, school.length);
     }
 
     let air = &mut canvas.atmosphere;
@@ -62,18 +74,10 @@ pub(crate) fn aim_camera(
     air.shadow_radius = scene.floor.map_or(0.0, |_| 1.2 * distance);
 }
 
-impl Ride {
-    fn follow(&mut self, heading: Vec3, time: f64) {
-        let elapsed = (time - std::mem::replace(&mut self.time, time)).abs() as f32;
-        self.direction =
-            heading.lerp(self.direction, (-elapsed / RIDE_LAG).exp()).normalize_or(heading);
-    }
-
-    fn frame(&self, framing: &mut Framing, position: Vec3, length: f32) {
-        framing.focus = position + Vec3::Y * 0.4 * length;
-        framing.distance = RIDE_LENGTHS_BEHIND * length;
-        // A little to one side and above, since a fish is thin from straight behind.
-        framing.yaw = self.direction.x.atan2(self.direction.z) + PI + 0.3;
-        framing.pitch = 0.15 - 0.6 * self.direction.y.atan2(self.direction.xz().length());
-    }
+fn frame_from_behind(framing: &mut Framing, position: Vec3, direction: Vec3, length: f32) {
+    framing.focus = position + Vec3::Y * 0.4 * length;
+    framing.distance = RIDE_LENGTHS_BEHIND * length;
+    // A little to one side and above, since a fish is thin from straight behind.
+    framing.yaw = direction.x.atan2(direction.z) + PI + 0.3;
+    framing.pitch = 0.15 - 0.6 * direction.y.atan2(direction.xz().length());
 }

@@ -24,7 +24,7 @@ mod sea;
 mod shapes;
 mod simplify;
 
-pub(crate) use camera::aim_camera;
+pub(crate) use camera::{Ride, aim_camera, follow_fish};
 pub(crate) use cells::{SeenCells, cull_cells};
 pub(crate) use fish::extract_fish;
 pub(crate) use landmarks::extract_landmarks;

@@ -106,12 +106,23 @@ impl From<Written> for Material {
     }
 }
 
+const STRENGTHS: std::ops::RangeInclusive<f64> = 0.001..=1e15;
+
 impl Material {
+    /// It stays within what a scene may have, since the running scene can be checked and saved.
+    pub(crate) fn strengthen(&mut self, times: f64) {
+        for strength in
+            [&mut self.tensile_strength, &mut self.shear_strength, &mut self.compressive_strength]
+        {
+            *strength = (*strength * times).min(*STRENGTHS.end());
+        }
+    }
+
     pub(super) fn check(&self) -> Result<(), Invalid> {
         in_range("density", self.density, 0.01..=1e6)?;
-        in_range("tensile_strength", self.tensile_strength, 0.001..=1e15)?;
-        in_range("shear_strength", self.shear_strength, 0.001..=1e15)?;
-        in_range("compressive_strength", self.compressive_strength, 0.001..=1e15)?;
+        in_range("tensile_strength", self.tensile_strength, STRENGTHS)?;
+        in_range("shear_strength", self.shear_strength, STRENGTHS)?;
+        in_range("compressive_strength", self.compressive_strength, STRENGTHS)?;
         in_range("youngs_modulus", self.youngs_modulus, 1e3..=1e15)
     }
 }

@@ -44,10 +44,8 @@ pub(crate) fn take_up_weight(
             .map(|frame| describe(frame, beam, &subject))
             .unwrap_or_default();
         if scene.strengthen {
-            let (material, times) = (scene.material_mut(object), worst / STRENGTHENED_TO);
-            material.tensile_strength *= times;
-            material.shear_strength *= times;
-            material.compressive_strength *= times;
+            let times = worst / STRENGTHENED_TO;
+            scene.material_mut(object).strengthen(times);
             progress.note(format!(
                 "the material is made {times:.1} times as strong, since otherwise {what}"
             ));
