@@ -1,4 +1,4 @@
-//! Any soup of triangles is refused, or is cut into finite pieces that fit in its box.
+//! Any soup of triangles is refused, or is cut into finite pieces that add up to it.
 //!
 //! Corners and sites lie on a coarse grid, where faces, edges and cutting planes often coincide.
 
@@ -13,7 +13,8 @@ use wall_fracture::cutter::{Solid, cut};
 /// Two bits for each axis, and two for a nudge of about the size of the cutter's tolerances.
 fn point(byte: u8) -> DVec3 {
     let nudge = [0.0, 0.0, 1e-7, 0.3][usize::from(byte >> 6)];
-    DVec3::from([0, 2, 4].map(|shift| f64::from(byte >> shift & 3))) + nudge * DVec3::new(1.0, 0.7, -0.4)
+    DVec3::from([0, 2, 4].map(|shift| f64::from(byte >> shift & 3)))
+        + nudge * DVec3::new(1.0, 0.7, -0.4)
 }
 
 /// Each four bytes are a tetrahedron, or if the last repeats the first, a lone triangle.
@@ -40,6 +41,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     let Ok(solid) = solid else { return };
     let fracture = cut(&solid, &sites.iter().copied().map(point).collect::<Vec<_>>().into());
+    let total: f64 = fracture.pieces.iter().map(|piece| piece.volume).sum();
+    assert!((total - solid.volume()).abs() < 1e-4, "{total} of {}", solid.volume());
     let [low, high] = solid.bounds();
     for piece in &fracture.pieces {
         assert!(piece.volume > 0.0 && piece.centre.is_finite() && piece.inertia.is_finite());

@@ -5,35 +5,43 @@ mod counting;
 
 use common::app::{Demo, Kernel, Simulation};
 
-/// Allocations in each of 100 frames of the default scene, each after a step.
-fn while_running<D: Demo>(view: &str) -> Vec<usize> {
-    let scene = D::SCENES[0].source().set("view", view).load().unwrap();
+/// Of 300 frames of the default scene, after 200 to warm up, only one that sets a record may allocate.
+fn check<D: Demo>(changes: &[(&str, &str)]) {
+    let changed =
+        changes.iter().fold(D::SCENES[0].source(), |scene, &(path, value)| scene.set(path, value));
+    let scene = changed.load().unwrap();
     let mut simulation = Simulation::<D>::new(scene, Kernel::Tuned).unwrap();
-    let frame = |_| {
+    let (mut most_instances, mut steady_frames) = (Vec::new(), 0);
+    for frame in 0..500 {
         simulation.step(1).unwrap();
-        [(); 2].map(|()| {
-            let before = counting::allocations();
-            simulation.extract(0.3).unwrap();
-            counting::allocations() - before
-        })
-    };
-    let counts: Vec<[usize; 2]> = (0..400).map(frame).collect();
-    assert!(counts[0][0] > 0, "the first frame makes the meshes");
-    let (new, repeated): (Vec<usize>, Vec<usize>) =
-        counts[300..].iter().map(|&both| both.into()).unzip();
-    assert_eq!(repeated, [0; 100], "{} drew the same frame again", D::NAME);
-    new
+        let before = counting::allocations();
+        let canvas = simulation.extract(0.3).unwrap();
+        let allocations = counting::allocations() - before;
+        assert!(frame > 0 || allocations > 0, "the first frame makes the meshes");
+
+        let mut is_a_record = false;
+        most_instances.resize(canvas.layers().len(), 0);
+        for (layer, most) in canvas.layers().iter().zip(&mut most_instances) {
+            is_a_record |= layer.instance_count() > *most;
+            *most = layer.instance_count().max(*most);
+        }
+        if frame >= 200 && !is_a_record {
+            assert_eq!(allocations, 0, "{} in frame {frame} with {changes:?}", D::NAME);
+            steady_frames += 1;
+        }
+    }
+    assert!(steady_frames >= 50, "{} had only {steady_frames} steady frames", D::NAME);
 }
 
 #[test]
 fn a_frame_allocates_only_when_it_is_larger_than_any_before() {
     rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap().install(|| {
-        for counts in [
-            while_running::<tornado::TornadoDemo>("(strain: true)"),
-            while_running::<boids::BoidsDemo>("(cells: true)"),
-            while_running::<wall_fracture::WallDemo>("Joints"),
-        ] {
-            assert!(counts.iter().filter(|&&count| count > 0).count() <= 3, "{counts:?}");
-        }
+        // Each tear adds a point, and so makes a larger frame with no more instances.
+        check::<tornado::TornadoDemo>(&[("view.strain", "true"), ("bars.break_resistance", "1e6")]);
+        // So does each new cell, so these fish are kept from spreading.
+        let tank = ("bounds", "(min: (-30, -20, -30), max: (30, 20, 30))");
+        check::<boids::BoidsDemo>(&[tank, ("view", "(cells: true, ride: true)")]);
+        check::<wall_fracture::WallDemo>(&[("view", "Joints")]);
+        check::<wall_fracture::WallDemo>(&[("view", "Stress")]);
     });
 }

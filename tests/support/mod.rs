@@ -6,6 +6,8 @@ pub(crate) mod display;
 mod extremes;
 mod files;
 mod frozen;
+#[cfg(target_os = "linux")]
+mod linux;
 mod studio;
 mod window;
 
@@ -29,6 +31,7 @@ pub(crate) struct Sample {
     /// A scene with `SIZE` in place of a length, on line 3, and that length's path.
     pub(crate) sized: (&'static str, &'static str),
     /// The paths of the counts that decide how much memory it takes.
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
     pub(crate) counts: &'static [&'static str],
     pub(crate) stats: &'static [&'static str],
     /// The list in the dump, and the stat that counts it.

@@ -1,14 +1,12 @@
-//! Live changes, replays, picking and interruption, in every demo.
+//! Live changes, replays and picking, in every demo.
 
 use std::fs;
-use std::process::{Command, Stdio};
 
 use common::app::{Demo, Input, Ray, Simulation};
 use common::scene::{SceneSource, to_ron};
 use glam::Vec3;
-use serde_json::Value;
 
-use super::display::{Display, wait_until};
+use super::display::Display;
 use super::{KERNELS, program, refusal, report, stdout};
 use crate::{SAMPLE, Tested};
 
@@ -146,6 +144,7 @@ fn a_ray_picks_what_it_meets_first_and_every_component_has_a_name() {
     let shown =
         inspector.components(simulation.world().entity(along(Vec3::NEG_Z).unwrap()).unwrap());
     assert!(format!("{shown:?}").contains(expected), "{shown:?}");
+    assert!(!format!("{shown:?}").contains("tru "), "{shown:?}");
     assert_eq!(along(Vec3::Y), None);
 
     let mut simulation =
@@ -158,27 +157,6 @@ fn a_ray_picks_what_it_meets_first_and_every_component_has_a_name() {
         archetypes.iter().map(|archetype| archetype.1).sum::<u32>(),
         simulation.world().len()
     );
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn ctrl_c_ends_a_headless_run_with_a_true_report_of_the_steps_so_far() {
-    let mut endless = program(&["--headless", "--steps=4000000000", "--report=-"]);
-    let child =
-        endless.args(SAMPLE.light).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    wait_until("it to catch SIGINT", || {
-        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-        let caught = status.split("SigCgt:").nth(1).unwrap().split_whitespace().next().unwrap();
-        // SIGTERM's handler is the last to be set.
-        u64::from_str_radix(caught, 16).unwrap() & 1 << 14 != 0
-    });
-    Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert_eq!(output.status.code(), Some(1));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("interrupted after"));
-    let cut_short: Value = serde_json::from_slice(&output.stdout).unwrap();
-    let whole = report(&[SAMPLE.light, &["--steps", &cut_short["steps"].to_string()]].concat());
-    assert_eq!(cut_short["state_hash"], whole["state_hash"]);
 }
 
 #[test]

@@ -9,6 +9,8 @@ use crate::support::{program, report};
 
 /// Places in the open panel.
 const SEED_BOX: &str = "mousemove 270 82 click 1";
+const SCENE_PICKER: &str = "mousemove 90 82 click 1";
+const NAME_BOX: &str = "mousemove 300 679 click 1";
 const WIDTH_BOX: &str = "mousemove 262 154 click 1";
 const RESTART_OFFER: &str = "mousemove 36 644 click 1";
 const SAVE_SCENE: &str = "mousemove 45 702 click 1";
@@ -52,6 +54,18 @@ fn a_change_that_needs_a_restart_waits_for_it_and_saving_asks_before_it_replaces
         played.report["state_hash"]
     );
     assert!(fs::read_to_string(&file).unwrap().contains("view: Islands"));
+}
+
+#[test]
+fn a_scene_is_never_saved_over_a_mesh_and_esc_closes_only_an_open_menu() {
+    let Some(display) = Display::start() else { return };
+    fs::write(display.path("a.obj"), "mine").unwrap();
+    let played = display.play(&format!(
+        "key Tab {NAME_BOX} key ctrl+a key a period o b j Return {SAVE_SCENE} {REPLACE_IT} \
+         {SCENE_PICKER} key Escape key n"
+    ));
+    assert_eq!(fs::read_to_string(display.path("a.obj")).unwrap(), "mine");
+    assert_eq!(played.report["steps"], 1);
 }
 
 #[test]

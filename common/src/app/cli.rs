@@ -76,9 +76,9 @@ pub(crate) struct Flags {
     #[arg(long, value_name = "N", default_value_t = 25, requires = "record")]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1000))]
     pub(crate) fps: u16,
-    /// The size of the window, and of a recording, in pixels
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = picture_size)]
-    pub(crate) size: [u16; 2],
+    /// The size of the window, and of a recording, in pixels [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = picture_size)]
+    pub(crate) size: Option<[u16; 2]>,
     /// Save the scene, with all that the player did, at exit
     #[arg(long, value_name = "FILE.ron")]
     pub(crate) save_replay: Option<PathBuf>,
@@ -131,6 +131,11 @@ impl Flags {
         #[cfg(not(all(feature = "window", target_arch = "wasm32")))]
         let matches = command.try_get_matches()?;
         Self::from_arg_matches(&matches)
+    }
+
+    #[cfg(feature = "window")]
+    pub(crate) fn size(&self) -> [u16; 2] {
+        self.size.unwrap_or([1280, 720])
     }
 
     /// `source` with `--set` and `--seed` laid over it.

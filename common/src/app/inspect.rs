@@ -50,7 +50,9 @@ impl Inspector {
             let mut text = Clipped(String::new());
             let is_whole = write!(text, "{:.3?}", *entity.get::<&T>()?).is_ok();
             let value = text.0.strip_prefix(&short_name(type_name::<T>())).unwrap_or(&text.0);
-            Some(value.trim().to_owned() + if is_whole { "" } else { "…" })
+            // The precision that rounds numbers also cuts these words short.
+            let value = value.trim().replace(": tru", ": true").replace(": fal", ": false");
+            Some(value + if is_whole { "" } else { "…" })
         })
     }
 

@@ -92,7 +92,8 @@ impl Output {
             Sink::File(file, path) => replace(&path, file),
             #[cfg(all(feature = "window", target_arch = "wasm32"))]
             Sink::Download(bytes, name) => {
-                Ok(crate::page::download(&name.to_string_lossy(), &bytes))
+                crate::page::download(&name.to_string_lossy(), &bytes);
+                Ok(())
             }
         });
         committed.map_err(|error| self.failure(&error))

@@ -73,7 +73,7 @@ impl<'w, Q: hecs::Query> Query<'w, Q> {
         columns::matching::<Q>(self.world).map(|archetype| archetype.len() as usize).sum()
     }
 
-    /// The components of one entity, if it exists and matches.
+    /// The components of one entity, if it exists and matches. The first lookup allocates once.
     ///
     /// ```
     /// # use common::{ecs::Query, hecs::World};

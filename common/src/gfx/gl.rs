@@ -4,7 +4,10 @@
 
 use std::ffi::CStr;
 
+use glam::UVec2;
 use macroquad::miniquad::{RawId, RenderingBackend, TextureId, TextureParams, gl};
+
+use super::Picture;
 
 /// Lends out the graphics context, for the instancing that macroquad lacks. `draw` must not call
 /// macroquad's own drawing functions.
@@ -81,4 +84,16 @@ pub(crate) fn is_software() -> bool {
     });
     let known = ["llvmpipe", "softpipe", "swiftshader", "software", "basic render"];
     name.is_some_and(|name| known.iter().any(|part| name.contains(part)))
+}
+
+/// What the window shows. macroquad's own way gives black on GLES.
+pub(crate) fn read_window(size: UVec2) -> Picture {
+    let mut rgba = vec![0_u8; 4 * size.x as usize * size.y as usize];
+    let (width, height, to) = (size.x as i32, size.y as i32, rgba.as_mut_ptr().cast());
+    // SAFETY: a context is current, and the buffer has the four bytes that GL writes for each pixel.
+    // Between passes, miniquad leaves the window's framebuffer bound.
+    with_context(|_| unsafe {
+        gl::glReadPixels(0, 0, width, height, gl::GL_RGBA, gl::GL_UNSIGNED_BYTE, to)
+    });
+    Picture::from_bottom_up(size.into(), &rgba)
 }

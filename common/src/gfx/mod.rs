@@ -9,7 +9,7 @@ mod renderer;
 mod target;
 mod ui_painter;
 
-pub(crate) use gl::is_software;
+pub(crate) use gl::{is_software, read_window};
 pub(crate) use picture::Picture;
 pub(crate) use renderer::{Renderer, Shot};
 pub(crate) use ui_painter::UiPainter;

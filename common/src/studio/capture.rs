@@ -14,13 +14,6 @@ const PALETTE_STRIDE: i32 = 10;
 /// A fixed pattern of nudges, which hides the bands that 256 colours leave in a sky, and holds still.
 const DITHER: [[i8; 4]; 4] = [[-4, 0, -3, 1], [2, -2, 3, -1], [-3, 1, -4, 0], [3, -1, 2, -2]];
 
-/// All that the window shows, with the overlay and the panel.
-pub(super) fn write_window(output: &Output) -> Result<(), Error> {
-    let image = macroquad::texture::get_screen_data();
-    let picture = Picture::from_bottom_up([image.width.into(), image.height.into()], &image.bytes);
-    output.write(|out| picture.write_png(out))
-}
-
 /// Saves it in the current folder, under the first number that is free, and returns the name.
 pub(super) fn write_numbered(program: &str, picture: &Picture) -> Result<PathBuf, Error> {
     let mut names = (1_u64..).map(|number| PathBuf::from(format!("{program}-{number:03}.png")));
@@ -42,7 +35,7 @@ enum Film {
 
 impl Recorder {
     pub(super) fn new(job: &Job, path: &Path) -> Result<Self, Error> {
-        let [width, height] = job.flags.size;
+        let [width, height] = job.flags.size();
         let film = match job.output(Product::Record) {
             None => Film::Folder(path.to_owned()),
             Some(output) => {

@@ -48,12 +48,11 @@ impl Events {
 /// come with the files that it names.
 pub(super) fn dropped_file() -> Option<PathBuf> {
     const BY_PREFERENCE: [&str; 5] = ["ron", "glb", "gltf", "obj", "stl"];
-    let paths = macroquad::input::get_dropped_files().into_iter().filter_map(|file| {
-        #[cfg(target_arch = "wasm32")]
-        return Some(crate::page::keep_file(&file.path?, file.bytes?));
-        #[cfg(not(target_arch = "wasm32"))]
-        file.path
-    });
+    let files = macroquad::input::get_dropped_files().into_iter();
+    #[cfg(target_arch = "wasm32")]
+    let paths = files.filter_map(|file| Some(crate::page::keep_file(&file.path?, file.bytes?)));
+    #[cfg(not(target_arch = "wasm32"))]
+    let paths = files.filter_map(|file| file.path);
     paths.min_by_key(|path| {
         let extension = crate::app::export::extension(path);
         BY_PREFERENCE.iter().take_while(|&&known| known != extension).count()

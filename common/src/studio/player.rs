@@ -6,7 +6,7 @@ use std::time::Duration;
 use glam::{UVec2, Vec2};
 use macroquad::input::{KeyCode, is_key_pressed, is_quit_requested, prevent_quit};
 use macroquad::miniquad::window::screen_size;
-use macroquad::window::{next_frame, screen_height, screen_width};
+use macroquad::window::{next_frame, request_new_screen_size, screen_height, screen_width};
 
 use super::capture::{self, Recorder};
 use super::command::Command;
@@ -15,6 +15,7 @@ use super::events::{Events, dropped_file};
 use super::loading::Loading;
 use super::ui::{Interface, Subject};
 use super::workbench::{Playback, Workbench};
+use crate::app::cli::Flags;
 use crate::app::job::{Job, Product, Seen};
 use crate::app::pacer::Pacer;
 use crate::app::progress::PATIENCE;
@@ -25,7 +26,7 @@ use crate::app::{Clock, Demo, Error, Progress, Simulation, interrupt};
 use crate::canvas::Canvas;
 use crate::canvas::Quality;
 use crate::canvas::camera::{Camera, View};
-use crate::gfx::{Renderer, Shot, is_software};
+use crate::gfx::{Renderer, Shot, is_software, read_window};
 use crate::scene::Scene;
 use crate::time::Instant;
 
@@ -41,6 +42,7 @@ pub(super) async fn play<D: Demo>(
     ready: Option<Simulation<D>>,
 ) -> Result<(), Error> {
     prevent_quit();
+    scale_to_the_screen(&job.flags);
     let mut interface = Interface::new(&job.flags)?;
     let simulation = match ready {
         Some(simulation) => simulation,
@@ -71,6 +73,16 @@ pub(super) async fn play<D: Demo>(
         Ok(frames) => player.finish(frames),
         // The state cannot be trusted, but what was filmed can.
         Err(error) => player.recorder.map_or(Ok(()), Recorder::finish).and(Err(error)),
+    }
+}
+
+/// Some systems open a window in pixels, which leaves little room on a dense screen.
+fn scale_to_the_screen(flags: &Flags) {
+    let usual = Vec2::from(flags.size().map(f32::from));
+    let is_ours_to_choose =
+        flags.size.is_none() && flags.record.is_none() && cfg!(not(target_arch = "wasm32"));
+    if is_ours_to_choose && window_pixels().as_vec2() == usual && window_points().x < usual.x {
+        request_new_screen_size(usual.x, usual.y);
     }
 }
 
@@ -159,7 +171,9 @@ impl<D: Demo> Player<D> {
     }
 
     fn finish(mut self, frames: Frames) -> Result<(), Error> {
-        let screenshot = self.job.output(Product::Screenshot).map_or(Ok(()), capture::write_window);
+        let screenshot = self.job.output(Product::Screenshot).map_or(Ok(()), |output| {
+            output.write(|out| read_window(window_pixels()).write_png(out))
+        });
         let recording = self.recorder.map_or(Ok(()), Recorder::finish);
         let Workbench { setup, simulation, trace, .. } = &mut self.workbench;
         let seen = Seen {
@@ -239,9 +253,10 @@ impl<D: Demo> Player<D> {
             }
             Command::Reload => {
                 let origin = workbench.setup.origin.clone();
+                let news =
+                    format!("reloaded {}", origin.mesh.as_ref().unwrap_or(&origin.scene).display());
                 self.load(origin).await?;
-                self.interface
-                    .tell(format!("reloaded {}", self.workbench.setup.origin.scene.display()));
+                self.interface.tell(news);
             }
             Command::Open(path) => {
                 let origin = workbench.setup.origin.opening::<D>(&path);

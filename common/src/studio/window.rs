@@ -28,8 +28,8 @@ pub(crate) fn run<D: Demo>(job: Job, setup: Setup<D>) -> Result<(), Error> {
     };
     let config = Conf {
         window_title: D::NAME.to_owned(),
-        window_width: job.flags.size[0].into(),
-        window_height: job.flags.size[1].into(),
+        window_width: job.flags.size()[0].into(),
+        window_height: job.flags.size()[1].into(),
         window_resizable: job.flags.record.is_none(),
         high_dpi: true,
         platform: Platform {

@@ -131,6 +131,7 @@ impl Demo for WallDemo {
         .fixed(weapons::retire_balls.run_if(weapons::too_many_balls))
         .frame(view::frame_the_subject)
         .frame(view::choose_view)
+        .frame(view::pose_chunks)
         .frame(view::extract_chunks)
         .frame(view::extract_joints)
         .frame(view::extract_weapons)
@@ -175,6 +176,7 @@ fn with_resources(builder: ScheduleBuilder) -> ScheduleBuilder {
         .resource(weapons::Orders::default())
         .resource(weapons::Beams::default())
         .resource(weapons::Loosened::default())
+        .resource(view::Poses::default())
         .resource(view::Dust::default())
         .resource(export::Recording::default())
 }

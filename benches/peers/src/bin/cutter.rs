@@ -106,7 +106,8 @@ fn against_peers(mesh: &str, folder: &Path) {
 
     // manifold3d gets the mended mesh, as the piece of a single site.
     let solid = Solid::from_mesh(&MeshFile::read(mesh).unwrap()).unwrap();
-    let (whole, layout) = (&cut(&solid, &uniform(&solid, 1)).pieces[0], uniform(&solid, size::sized(1000)));
+    let (whole, layout) =
+        (&cut(&solid, &uniform(&solid, 1)).pieces[0], uniform(&solid, size::sized(1000)));
     save_points(&layout.sites, &sites);
     save_points(whole.corners(), &corners);
     save_points(

@@ -92,7 +92,11 @@ impl Backend {
                 }
                 self.has_grab && is_down
             }
-            Event::Key { code, modifiers, is_down, .. } if is_typing || is_open && !is_down => {
+            // Esc closes a menu before it closes the window.
+            Event::Key { code, modifiers, is_down, .. }
+                if is_typing
+                    || is_open && (!is_down || code == KeyCode::Escape && self.has_a_menu()) =>
+            {
                 self.send_key(code, modifiers, is_down);
                 is_down
             }

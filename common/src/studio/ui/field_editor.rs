@@ -19,7 +19,8 @@ pub(super) type Ranges = HashMap<String, Option<[f64; 2]>>;
 const DRAG_RATE: f64 = 0.01;
 
 pub(super) struct FieldEditor<'a, S> {
-    pub(super) scene: &'a S,
+    /// The one that is shown, and the running one, which has no fault to hide a range.
+    pub(super) scenes: [&'a S; 2],
     pub(super) ranges: &'a mut Ranges,
     pub(super) edits: &'a Edits,
     pub(super) commands: &'a mut VecDeque<Command>,
@@ -76,10 +77,9 @@ impl<S: Scene> FieldEditor<'_, S> {
         let number = entry
             .first_number()
             .filter(|_| ui.clip_rect().y_range().contains(ui.cursor().top()))?;
-        *self
-            .ranges
-            .entry(number.path.clone())
-            .or_insert_with(|| field::range(self.scene, &number.path))
+        *self.ranges.entry(number.path.clone()).or_insert_with(|| {
+            self.scenes.iter().find_map(|&scene| field::range(scene, &number.path))
+        })
     }
 
     fn help(&mut self, ui: &mut Ui, entry: &Entry, field: Option<&Field>) {
@@ -149,7 +149,8 @@ impl<S: Scene> FieldEditor<'_, S> {
 
     fn value(&mut self, ui: &mut Ui, entry: &Entry) {
         match &entry.value {
-            &Value::Number { mut number, is_whole } => {
+            &Value::Number { number: before, is_whole } => {
+                let mut number = before;
                 let [low, high] = self
                     .range(ui, entry)
                     .unwrap_or([if is_whole { 0.0 } else { f64::MIN }, f64::MAX]);
@@ -167,7 +168,9 @@ impl<S: Scene> FieldEditor<'_, S> {
                     .speed(speed)
                     .update_while_editing(false)
                     .custom_formatter(|number, _| field::in_short(number));
-                if ui.add(if is_whole { drag.fixed_decimals(0) } else { drag }).changed() {
+                if ui.add(if is_whole { drag.fixed_decimals(0) } else { drag }).changed()
+                    && number != before
+                {
                     self.edit(
                         entry,
                         if is_whole { format!("{number:.0}") } else { format!("{number:?}") },

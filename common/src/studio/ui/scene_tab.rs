@@ -8,6 +8,7 @@ use super::Subject;
 use super::field_editor::{FieldEditor, Ranges, text_box};
 use super::style::{AMBER, ERROR, hint};
 use crate::app::Demo;
+use crate::app::export::extension;
 use crate::scene::form::Form;
 use crate::scene::{Invalid, Scene};
 use crate::studio::command::{Command, Save};
@@ -70,9 +71,10 @@ impl<S: Scene> SceneTab<S> {
         ui: &mut Ui,
         subject: &mut Subject<D>,
     ) {
-        let Some(Shown { draft, form, .. }) = &self.shown else { return };
+        let Some(Shown { running, draft, form, .. }) = &self.shown else { return };
         let (edits, commands) = (&subject.workbench.edits, &mut *subject.commands);
-        let mut editor = FieldEditor { scene: draft, ranges: &mut self.ranges, edits, commands };
+        let mut editor =
+            FieldEditor { scenes: [draft, running], ranges: &mut self.ranges, edits, commands };
         form.entries.iter().for_each(|entry| editor.show(ui, entry));
     }
 
@@ -117,7 +119,9 @@ impl<S: Scene> SceneTab<S> {
             subject
                 .ask_if(ui.add_enabled(fault.is_none(), Button::new("Restart")), Command::Restart);
             subject.ask_if(ui.button("Discard"), Command::DiscardEdits);
-            ui.label(RichText::new("These changes need a restart.").color(AMBER));
+            let advice =
+                fault.map_or("These changes need a restart.", |_| "Mend this, or discard it.");
+            ui.label(RichText::new(advice).color(AMBER));
         });
         ui.separator();
     }
@@ -148,8 +152,9 @@ impl<S: Scene> SceneTab<S> {
                 .desired_width(f32::INFINITY),
         );
         let path = PathBuf::from(self.file.trim());
-        // What waits for a restart is not on the screen yet, and would be left out.
-        let can_save = path.file_name().is_some() && !subject.workbench.edits.any_wait();
+        // The box may still name a mesh that was opened. And what waits for a restart is not on the
+        // screen yet, so it would be left out.
+        let can_save = extension(&path) == "ron" && !subject.workbench.edits.any_wait();
         ui.horizontal(|ui| {
             for (label, about, as_replay) in [
                 ("Save scene", "The running scene's values, and the camera", false),
@@ -161,7 +166,7 @@ impl<S: Scene> SceneTab<S> {
             ] {
                 let button = ui.add_enabled(can_save, Button::new(label)).on_hover_text(about);
                 if button
-                    .on_disabled_hover_text("Name a file, and restart or discard your changes")
+                    .on_disabled_hover_text("Name a .ron file, and restart or discard your changes")
                     .clicked()
                 {
                     let save = Save { path: path.clone(), as_replay };

@@ -6,7 +6,6 @@ use common::app::Clock;
 use common::canvas::{Canvas, Framing};
 use common::ecs::{Query, Res, ResMut};
 use glam::{Vec3, Vec3Swizzles};
-use hecs::Entity;
 
 use crate::components::{Heading, Position, SchoolId};
 use crate::scene::Scene;
@@ -16,30 +15,19 @@ use crate::water::Stage;
 const RIDE_LAG: f32 = 0.5;
 const RIDE_LENGTHS_BEHIND: f32 = 3.5;
 
+/// The way the camera looks behind the first fish, before the last step and after it.
 #[derive(Default)]
-pub(crate) struct Ride {
-    fish: Option<Entity>,
-    /// The way the camera looks, before the last step and after it.
-    directions: [Vec3; 2],
-}
+pub(crate) struct Ride([Vec3; 2]);
 
 /// It runs in every step, whether anyone rides or not, so that a replay opens with the same view.
 pub(crate) fn follow_fish(
     clock: Res<Clock>,
-    mut fish: Query<(Entity, &Heading)>,
+    mut headings: Query<&Heading>,
     mut ride: ResMut<Ride>,
 ) {
-    match ride.fish.and_then(|ridden| fish.get(ridden)) {
-        Some((_, &Heading(heading))) => {
-            let before = ride.directions[1];
-            ride.directions =
-                [before, before.lerp(heading, clock.dt / RIDE_LAG).normalize_or(heading)];
-        }
-        None => {
-            let first = fish.iter().next();
-            ride.fish = first.map(|fish| fish.0);
-            ride.directions = [first.map_or(Vec3::Z, |fish| fish.1.0); 2];
-        }
+    if let Some(&Heading(heading)) = headings.iter().next() {
+        let before = ride.0[1].normalize_or(heading);
+        ride.0 = [before, before.lerp(heading, clock.dt / RIDE_LAG)];
     }
 }
 
@@ -55,11 +43,10 @@ pub(crate) fn aim_camera(
         (stage.centre, distance, 0.0, 0.02);
     framing.floor = scene.floor.map_or(f32::NEG_INFINITY, |floor| floor + 1.0);
 
-    let ridden = ride.fish.filter(|_| scene.view.ride).and_then(|ridden| fish.get(ridden));
-    if let Some((position, heading, school)) = ridden {
+    if let Some((position, heading, school)) = fish.iter().next().filter(|_| scene.view.ride) {
         let school = &scene.schools[school.0 as usize];
         let position = position.0 - heading.0 * super::fish::rewind(school, &clock);
-        let direction = ride.directions[0].lerp(ride.directions[1], clock.blend);
+        let direction = ride.0[0].lerp(ride.0[1], clock.blend);
         frame_from_behind(framing, position, direction, school.length);
     }
 

@@ -10,9 +10,9 @@ use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::views::heat;
-use crate::components::{Chunk, JointState, Placement};
+use crate::components::{Chunk, Joint, JointState, Placement};
 use crate::cutter::{Finish, Piece, Solid, Vertex};
-use crate::graph::{Islands, JointGraph};
+use crate::graph::Islands;
 use crate::scene::{Look, Scene, View};
 use crate::subject::Subject;
 
@@ -34,12 +34,52 @@ pub(crate) struct Drawn {
     meshes: Vec<Mesh>,
 }
 
+/// By chunk: where its mesh goes and its tint, and then its rotation, as long as its scale.
+#[derive(Default)]
+pub(crate) struct Poses(Vec<[Vec4; 2]>);
+
+pub(crate) fn pose_chunks(
+    (scene, subject, clock, islands): (Res<Scene>, Res<Subject>, Res<Clock>, Res<Islands>),
+    (mut chunks, mut joints): (Query<(&Chunk, &Placement)>, Query<(&Joint, &JointState)>),
+    mut worst: Local<Vec<f32>>,
+    mut poses: ResMut<Poses>,
+) {
+    let count = islands.island_of.len();
+    if scene.view == View::Stress {
+        worst.clear();
+        worst.resize(count, 0.0);
+        for (joint, state) in joints.iter() {
+            joint
+                .chunks
+                .iter()
+                .for_each(|&chunk| worst[chunk] = state.utilisation.max(worst[chunk]));
+        }
+    }
+    poses.0.resize(count, Default::default());
+    for (chunk, placement) in chunks.iter() {
+        let (number, centre) = (chunk.number, chunk.centre.as_vec3());
+        let (mut position, rotation) = placement.blended(clock.blend);
+        let (scale, colour) = match scene.view {
+            View::Material => (1.0, UNTINTED),
+            View::Islands if islands.is_free(number) => (1.0, packed(Vec3::splat(0.015))),
+            View::Islands => (1.0, packed(island_colour(islands.island_of[number]))),
+            View::Stress => (1.0, packed(heat(worst[number]))),
+            View::Joints => (0.22, packed(Vec3::splat(if chunk.anchor { 0.02 } else { 0.5 }))),
+            View::Exploded => {
+                let [low, high] = subject.solids[chunk.object].bounds().map(|at| at.as_vec3());
+                position += (centre - low.midpoint(high).with_y(low.y)) * EXPLODED_SPREAD;
+                (EXPLODED_SCALE, UNTINTED)
+            }
+        };
+        poses.0[number] =
+            [(position - rotation * centre * scale).extend(colour), Vec4::from(rotation) * scale];
+    }
+}
+
 pub(crate) fn extract_chunks(
-    (scene, subject, clock): (Res<Scene>, Res<Subject>, Res<Clock>),
-    (graph, islands): (Res<JointGraph>, Res<Islands>),
+    (scene, subject, islands, poses): (Res<Scene>, Res<Subject>, Res<Islands>, Res<Poses>),
     mut solids: Local<Vec<Drawn>>,
-    (mut shapes, mut states): (Query<(&Chunk, &Piece)>, Query<&JointState>),
-    mut chunks: Query<(&Chunk, &Placement)>,
+    mut shapes: Query<(&Chunk, &Piece)>,
     mut canvas: ResMut<Canvas>,
 ) {
     if solids.is_empty() {
@@ -50,40 +90,12 @@ pub(crate) fn extract_chunks(
             meshes: meshes_by_texture(own, solid),
         }));
     }
-    let (view, mut layers) = (scene.view, 0..);
+    let (is_spread, mut layers) = (matches!(scene.view, View::Joints | View::Exploded), 0..);
     for ((drawn, object), solid) in solids.iter_mut().zip(scene.all_objects()).zip(&subject.solids)
     {
         let [low, high] = solid.bounds().map(|corner| corner.as_vec3());
-        let is_spread = matches!(view, View::Joints | View::Exploded);
         let is_whole =
             islands.list[islands.island_of[drawn.chunks.start]].chunks.len() == drawn.chunks.len();
-        let mut row = |number: usize| {
-            let (chunk, placement) = chunks.get(graph.chunks[number])?;
-            let ((mut position, rotation), centre) =
-                (placement.blended(clock.blend), chunk.centre.as_vec3());
-            let mut worst = || {
-                graph.links[number]
-                    .iter()
-                    .filter_map(|link| Some(states.get(graph.joints[link.joint])?.utilisation))
-                    .fold(0.0, f32::max)
-            };
-            let (scale, colour) = match view {
-                View::Material => (1.0, UNTINTED),
-                View::Islands if islands.is_free(number) => (1.0, packed(Vec3::splat(0.015))),
-                View::Islands => (1.0, packed(island_colour(islands.island_of[number]))),
-                View::Stress => (1.0, packed(heat(worst()))),
-                View::Joints => (0.22, packed(Vec3::splat(if chunk.anchor { 0.02 } else { 0.5 }))),
-                View::Exploded => {
-                    position += (centre - low.midpoint(high).with_y(low.y)) * EXPLODED_SPREAD;
-                    (EXPLODED_SCALE, UNTINTED)
-                }
-            };
-            // The shader takes the scale from the quaternion's length.
-            Some([
-                (position - rotation * centre * scale).extend(colour),
-                Vec4::from(rotation) * scale,
-            ])
-        };
         for (index, (mesh, number)) in drawn.meshes.iter_mut().zip(&mut layers).enumerate() {
             let material = if object.look() == Look::Glass { &GLASS } else { &CHUNKS };
             let layer = canvas.numbered_layer(material, number, || std::mem::take(mesh)).show();
@@ -91,11 +103,7 @@ pub(crate) fn extract_chunks(
             layer.params[1] = (high - low).extend(f32::from(object.look() as u8));
             layer.params[2] =
                 Vec4::new(f32::from(index > 0), f32::from(is_whole && !is_spread), 0.0, 0.0);
-            let table = layer.add_to_table::<[Vec4; 2]>(drawn.chunks.len());
-            table
-                .iter_mut()
-                .zip(drawn.chunks.clone())
-                .for_each(|(to, number)| *to = row(number).unwrap_or_default());
+            layer.add_to_table(drawn.chunks.len()).copy_from_slice(&poses.0[drawn.chunks.clone()]);
         }
     }
 }

@@ -20,7 +20,7 @@ mod chunks;
 mod dust;
 mod views;
 
-pub(crate) use chunks::extract_chunks;
+pub(crate) use chunks::{Poses, extract_chunks, pose_chunks};
 pub(crate) use dust::{Dust, extract_dust, raise_dust};
 pub(crate) use views::{ISLAND_KEY, VIEW_KEY, choose_view, extract_joints};
 

@@ -2,11 +2,10 @@
 
 use common::app::{Clock, Input};
 use common::canvas::{Canvas, Legend, Material, Mesh};
-use common::ecs::{EventReader, Query, Res, ResMut};
+use common::ecs::{EventReader, Local, Query, Res, ResMut};
 use glam::Vec3;
 
 use crate::components::{Chunk, Joint, JointState, Placement};
-use crate::graph::JointGraph;
 use crate::scene::{Scene, View};
 
 pub(crate) const VIEW_KEY: char = 'v';
@@ -52,7 +51,8 @@ pub(crate) fn choose_view(
 
 /// A bar from centre to centre, thicker for a larger face.
 pub(crate) fn extract_joints(
-    (scene, clock, graph): (Res<Scene>, Res<Clock>, Res<JointGraph>),
+    (scene, clock): (Res<Scene>, Res<Clock>),
+    mut centres: Local<Vec<Vec3>>,
     mut joints: Query<(&Joint, &JointState)>,
     mut chunks: Query<(&Chunk, &Placement)>,
     mut canvas: ResMut<Canvas>,
@@ -60,11 +60,11 @@ pub(crate) fn extract_joints(
     if scene.view != View::Joints {
         return;
     }
+    centres.resize(chunks.count(), Vec3::ZERO);
+    chunks.iter().for_each(|(chunk, at)| centres[chunk.number] = at.blended(clock.blend).0);
     let layer = canvas.layer(&JOINTS, Mesh::cube);
     for (joint, state) in joints.iter().filter(|(_, state)| !state.broken) {
-        let [start, end] = joint.chunks.map(|chunk| {
-            chunks.get(graph.chunks[chunk]).map_or(Vec3::ZERO, |(_, at)| at.blended(clock.blend).0)
-        });
+        let [start, end] = joint.chunks.map(|chunk| centres[chunk]);
         let thickness = (0.1 * joint.section.area.sqrt() as f32).min(0.15 * start.distance(end));
         layer.add_instances(1)[0] =
             [start.extend(thickness), end.extend(0.0), heat(state.utilisation).extend(0.0)];
