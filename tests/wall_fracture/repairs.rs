@@ -181,3 +181,29 @@ fn outer_faces_keep_their_paint_and_cut_faces_are_mapped_at_an_even_scale() {
     }
     assert!(areas.iter().all(|area| (area - (6.0 - 3.0 * 0.36)).abs() < 1e-9), "{areas:?}");
 }
+
+#[test]
+fn parts_that_stand_on_one_side_of_a_face_that_they_share_are_united() {
+    // Two tetrahedra, 1 high, whose bases of area 2 and 1 overlap in a triangle of area 2/3.
+    let obj = "v 1 0 0\nv 0 0 2\nv 0 0 0\nv 0 2 2\nv 0 1 3\n\
+        f 4 1 2\nf 1 4 3\nf 2 1 3\nf 4 2 3\nf 5 1 2\nf 1 5 3\nf 2 1 3\nf 5 2 3\n";
+    let solid =
+        Solid::from_mesh(&MeshFile::from_bytes("twins.obj", obj.as_bytes()).unwrap()).unwrap();
+    let sites = vec![dvec3(0.0, 3.0, 2.0), dvec3(1.0, 3.0, 3.0), DVec3::X];
+    let total: f64 = cut(&solid, &sites.into()).pieces.iter().map(|piece| piece.volume).sum();
+    assert!((total - (2.0 + 1.0 - 2.0 / 3.0) / 3.0).abs() < 1e-9, "{total} {:?}", solid.repairs());
+}
+
+#[test]
+fn a_box_and_a_taller_copy_of_it_are_the_taller_box() {
+    let faces = "f -8 -7 -5 -6\nf -4 -2 -1 -3\nf -8 -4 -3 -7\nf -6 -5 -1 -2\nf -8 -6 -2 -4\nf -7 -3 -1 -5\n";
+    let corner = |bits: u8, height: u8| {
+        format!("v {} {} {}\n", bits >> 2, (bits >> 1 & 1) * height, bits & 1)
+    };
+    let obj =
+        [1, 3].map(|height| (0..8).map(|bits| corner(bits, height)).collect::<String>() + faces);
+    let solid =
+        Solid::from_mesh(&MeshFile::from_bytes("two.obj", obj.concat().as_bytes()).unwrap())
+            .unwrap();
+    assert!((solid.volume() - 3.0).abs() < 1e-9, "{} {:?}", solid.volume(), solid.repairs());
+}

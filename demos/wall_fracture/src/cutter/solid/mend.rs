@@ -1,4 +1,4 @@
-//! The first repairs: vertices that should be one, and faces that should not be there.
+//! The first repair: vertices that should be one.
 
 use common::sets::Sets;
 use foldhash::HashMap;
@@ -72,53 +72,4 @@ fn close_cracks(mesh: &mut TriangleMesh, mut on_rim: Vec<u32>, crack: f64) {
         }
     }
     mesh.triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner = sets.lowest(*corner));
-}
-
-/// A face whose corners are three points of a line stays, since it closes a crack.
-pub(super) fn drop_spare_faces(mesh: &mut TriangleMesh, repairs: &mut Repairs) {
-    let is_whole: Vec<bool> =
-        mesh.triangles.iter().map(|&[a, b, c]| a != b && b != c && c != a).collect();
-    repairs.note("dropped", mesh.retain(&is_whole), ["degenerate face", "degenerate faces"]);
-
-    let key = |(index, corners): (usize, &[u32; 3])| {
-        let mut sorted = *corners;
-        sorted.sort_unstable();
-        (sorted, index)
-    };
-    let mut faces: Vec<([u32; 3], usize)> =
-        mesh.triangles.par_iter().enumerate().map(key).collect();
-    faces.par_sort_unstable();
-    let mut copies = vec![0; faces.len()];
-    faces.chunk_by(|a, b| a.0 == b.0).for_each(|same| copies[same[0].1] = same.len());
-    let is_doubled: Vec<bool> =
-        copies.iter().filter(|&&count| count > 0).map(|&count| count > 1).collect();
-    let mut dropped = mesh.retain(&copies.iter().map(|&count| count > 0).collect::<Vec<_>>());
-    if dropped > 0 {
-        dropped += mesh.retain(&all_but_inner_walls(mesh, &is_doubled));
-    }
-    repairs.note("dropped", dropped, ["doubled face", "doubled faces"]);
-}
-
-/// A sheet of doubled faces is the wall between two parts that touch, if other faces go on without it
-/// all round its rim. Otherwise it is skin that was made two-sided.
-fn all_but_inner_walls(mesh: &TriangleMesh, is_doubled: &[bool]) -> Vec<bool> {
-    let (mut sheets, mut rims) = (Sets::new(is_doubled.len()), Vec::new());
-    for same in edge_uses(mesh).chunk_by(|a, b| a.0 == b.0) {
-        let doubled: Vec<u32> =
-            same.iter().map(|at| at.1).filter(|&face| is_doubled[face as usize]).collect();
-        doubled.iter().for_each(|&face| sheets.join(doubled[0], face));
-        rims.extend(
-            doubled
-                .first()
-                .filter(|_| doubled.len() < same.len() || same.len() == 1)
-                .map(|&face| (face, same.len() - doubled.len())),
-        );
-    }
-    let mut is_wall = HashMap::default();
-    for (face, others) in rims {
-        *is_wall.entry(sheets.lowest(face)).or_insert(true) &= others >= 2;
-    }
-    (0..is_doubled.len() as u32)
-        .map(|face| is_wall.get(&sheets.lowest(face)) != Some(&true))
-        .collect()
 }

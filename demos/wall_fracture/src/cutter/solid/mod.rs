@@ -4,6 +4,7 @@ mod holes;
 mod mend;
 mod paint;
 mod rays;
+mod spare_faces;
 mod unite;
 mod winding;
 
@@ -72,7 +73,7 @@ impl Solid {
         }
         let mut repairs = Repairs::default();
         mend::weld(&mut mesh, &mut repairs);
-        mend::drop_spare_faces(&mut mesh, &mut repairs);
+        spare_faces::drop_spare_faces(&mut mesh, &mut repairs);
         let has_buried_part = winding::close_and_orient(&mut mesh, &mut repairs);
         unite::overlapping_parts(&mut mesh, has_buried_part, &mut repairs);
         if mesh.triangles.is_empty() {

@@ -9,6 +9,9 @@ use rand::RngExt;
 
 use super::{Rays, Repairs, TriangleMesh, winding};
 
+/// Rays that differ by less than this share of their length inside the mesh agree.
+const MOST_DIFFERENCE: f64 = 1e-5;
+
 pub(super) fn overlapping_parts(
     mesh: &mut TriangleMesh,
     has_buried_part: bool,
@@ -28,7 +31,12 @@ pub(super) fn overlapping_parts(
         face_id: (0..mesh.triangles.len() as u64).collect(),
         ..MeshGL64::default()
     });
-    if soup.status() == Error::NoError && !has_buried_part && !soup.has_self_intersections() {
+    let room = bounds(mesh.positions.iter().copied());
+    let before = Lengths::through(mesh, room);
+    let slack = MOST_DIFFERENCE * before.inside;
+    // The library misses a surface that passes through itself only where faces are coplanar or meet.
+    let is_tangled = has_buried_part || before.tangled > slack;
+    if soup.status() == Error::NoError && !is_tangled && !soup.has_self_intersections() {
         return;
     }
     let union = soup.rebuild_solid(WindingRule::Positive).get_mesh_gl64(-1);
@@ -55,7 +63,8 @@ pub(super) fn overlapping_parts(
     if united.triangles.is_empty()
         || united.paints.len() != united.triangles.len()
         || !winding::is_closed(&united)
-        || !fills_the_same_space(mesh, &united)
+        // The union can lose volume where faces nearly coincide, as in a mesh that is already in pieces.
+        || (Lengths::through(&united, room).inside - before.inside).abs() > slack
     {
         return repairs
             .0
@@ -68,27 +77,30 @@ pub(super) fn overlapping_parts(
     *mesh = united;
 }
 
-/// The union can lose volume where faces nearly coincide, as they do in a mesh that is already in
-/// pieces. So rays through both measure how far they run inside each.
-fn fills_the_same_space(parts: &TriangleMesh, union: &TriangleMesh) -> bool {
-    const RAYS: u64 = 4096;
-    const MOST_DIFFERENCE: f64 = 1e-5;
-    let [low, high] = bounds(parts.positions.iter().copied());
-    let length_inside = |mesh: &TriangleMesh| {
-        let rays = Rays::new(mesh);
-        let length = |ray: u64| {
+/// How far a fixed sheaf of rays runs through a mesh.
+#[derive(Default)]
+struct Lengths {
+    inside: f64,
+    /// Where it is inside twice over, or inside out.
+    tangled: f64,
+}
+
+impl Lengths {
+    fn through(mesh: &TriangleMesh, [low, high]: [DVec3; 2]) -> Self {
+        const RAYS: u64 = 4096;
+        let (rays, mut lengths) = (Rays::new(mesh), Self::default());
+        for ray in 0..RAYS {
             let share = DVec3::from_array(KeyedRng::new(0, "union", ray).random()).with_z(-1.0);
             let mut hits = Vec::from_iter(rays.beyond(low + (high - low) * share));
             hits.sort_by(|a, b| a.z.total_cmp(&b.z));
             let mut depth = 0;
-            let inside = hits.windows(2).filter(|two| {
+            for two in hits.windows(2) {
                 depth -= two[0].step;
-                depth > 0
-            });
-            inside.map(|two| two[1].z - two[0].z).sum::<f64>()
-        };
-        (0..RAYS).map(length).sum::<f64>()
-    };
-    let expected = length_inside(parts);
-    (length_inside(union) - expected).abs() <= MOST_DIFFERENCE * expected
+                let length = two[1].z - two[0].z;
+                lengths.inside += if depth > 0 { length } else { 0.0 };
+                lengths.tangled += if matches!(depth, 0 | 1) { 0.0 } else { length };
+            }
+        }
+        lengths
+    }
 }
