@@ -28,6 +28,30 @@ fn frames() -> usize {
     sized(100) as usize
 }
 
+/// To be called once in each frame. When it has seen enough, it prints their mean of allocations.
+fn allocation_counter() -> impl FnMut() {
+    let (mut frame, mut at_start) = (0, 0);
+    move || {
+        frame += 1;
+        if frame == WARM_UP {
+            at_start = counting::allocations();
+        } else if frame == WARM_UP + frames() {
+            println!("{:.2}", (counting::allocations() - at_start) as f64 / frames() as f64);
+        }
+    }
+}
+
+/// What macroquad's own loop allocates, with nothing of ours in it.
+fn empty_window() {
+    macroquad::Window::new("empty", async {
+        let mut count = allocation_counter();
+        for _ in 0..WARM_UP + frames() {
+            count();
+            macroquad::window::next_frame().await;
+        }
+    });
+}
+
 struct Watched<D>(PhantomData<D>);
 
 impl<D: Demo> Demo for Watched<D> {
@@ -40,20 +64,7 @@ impl<D: Demo> Demo for Watched<D> {
     type Scene = D::Scene;
 
     fn schedule(kernel: Kernel) -> ScheduleBuilder {
-        let last = WARM_UP + frames() + 1;
-        let mut counts = Vec::with_capacity(last);
-        D::schedule(kernel).frame(move || {
-            if counts.len() == last {
-                return;
-            }
-            counts.push(counting::allocations());
-            if counts.len() == last {
-                println!(
-                    "{}",
-                    counts[WARM_UP..].windows(2).filter(|pair| pair[1] > pair[0]).count()
-                );
-            }
-        })
+        D::schedule(kernel).frame(allocation_counter())
     }
 
     fn stats(world: &World, resources: &Resources) -> Stats {
@@ -69,16 +80,16 @@ fn row(demo: &str, shown: &str, flags: &[&str]) {
     let mut program = Command::new(std::env::current_exe().unwrap());
     program.args(["--paused", "--skip=100", "--report=-"]).args(flags).env(CHILD_DEMO, demo);
     let mut child = program.stdout(Stdio::piped()).spawn().unwrap();
-    let (mut printed, mut allocating) =
+    let (mut printed, mut allocations) =
         (BufReader::new(child.stdout.take().unwrap()), String::new());
-    printed.read_line(&mut allocating).unwrap();
+    printed.read_line(&mut allocations).unwrap();
     Command::new("kill").arg(child.id().to_string()).status().unwrap();
     let report: serde_json::Value = serde_json::from_reader(printed).unwrap();
     assert!(child.wait().unwrap().success());
     let [frame, panel] =
         ["frame_ms", "panel_ms"].map(|name| report["frames"][name].as_f64().unwrap());
-    let (share, allocating) = (100.0 * panel / frame, allocating.trim());
-    println!("| {demo} | {shown} | {frame:.1} | {panel:.3} | {share:.2}% | {allocating} |");
+    let (share, allocations) = (100.0 * panel / frame, allocations.trim());
+    println!("| {demo} | {shown} | {frame:.1} | {panel:.3} | {share:.2}% | {allocations} |");
 }
 
 /// Each save of the scene's file restarts it, with its meshes and buffers on the GPU.
@@ -93,7 +104,7 @@ fn restarts<D: Demo>() {
     let mut printed = BufReader::new(child.stdout.take().unwrap());
     printed.read_line(&mut String::new()).unwrap();
     let mut messages = BufReader::new(child.stderr.take().unwrap()).lines();
-    let readings = [20, 80, 100].map(|count| {
+    let readings = [50, 50, 100].map(|count| {
         for _ in 0..sized(count) {
             std::fs::write(&path, &text).unwrap();
             assert!(messages.next().unwrap().unwrap().starts_with("reloaded"));
@@ -109,7 +120,11 @@ fn main() -> ExitCode {
     match std::env::var(CHILD_DEMO).as_deref() {
         Ok(TornadoDemo::NAME) => return common::app::main::<Watched<TornadoDemo>>(),
         Ok(BoidsDemo::NAME) => return common::app::main::<Watched<BoidsDemo>>(),
-        Ok(_) => return common::app::main::<Watched<WallDemo>>(),
+        Ok(WallDemo::NAME) => return common::app::main::<Watched<WallDemo>>(),
+        Ok(_) => {
+            empty_window();
+            return ExitCode::SUCCESS;
+        }
         Err(_) => {}
     }
     if std::env::args()
@@ -124,18 +139,20 @@ fn main() -> ExitCode {
         println!("The window's benchmark is skipped, since there is no display.");
         return ExitCode::SUCCESS;
     }
-    println!(
-        "| Demo | Shown | Frame ms | Interface ms | Share | Frames of {} that allocate |",
-        frames()
-    );
+    println!("| Demo | Shown | Frame ms | Interface ms | Share | Allocations in a frame |");
     println!("| --- | --- | --: | --: | --: | --: |");
+    let empty = Command::new(std::env::current_exe().unwrap()).env(CHILD_DEMO, "none").output();
+    println!(
+        "| None | An empty macroquad window | | | | {} |",
+        String::from_utf8(empty.unwrap().stdout).unwrap().trim()
+    );
     for demo in [TornadoDemo::NAME, BoidsDemo::NAME, WallDemo::NAME] {
         row(demo, "The picture", &["--no-overlay"]);
         row(demo, "The overlay", &[]);
         row(demo, "The open panel", &["--panel"]);
     }
     println!("\nResident memory, in MiB.\n");
-    println!("| Demo | 20 restarts | 100 | 200 | Last / first |\n| --- | --: | --: | --: | --: |");
+    println!("| Demo | 50 restarts | 100 | 200 | Last / first |\n| --- | --: | --: | --: | --: |");
     restarts::<TornadoDemo>();
     restarts::<BoidsDemo>();
     restarts::<WallDemo>();
