@@ -149,8 +149,8 @@ impl Demo for WallDemo {
         export::write(world, resources, to)
     }
 
-    fn is_finite(world: &World, _: &Resources) -> bool {
-        report::is_finite(world)
+    fn is_finite(world: &World, resources: &Resources) -> bool {
+        report::is_finite(world, resources)
     }
 
     fn inspector() -> Inspector {

@@ -80,8 +80,12 @@ pub(crate) fn stats(world: &World, resources: &Resources) -> Stats {
         .measure("fracture_ms", resource::<FractureTime>(resources).0.as_secs_f64() * 1e3)
 }
 
-pub(crate) fn is_finite(world: &World) -> bool {
+pub(crate) fn is_finite(world: &World, resources: &Resources) -> bool {
+    let physics = resource::<Physics>(resources);
+    let is_sound = |body: &RigidBody| body.translation().is_finite() && body.linvel().is_finite();
     world.query::<&Placement>().iter().all(|at| at.now.0.is_finite() && at.now.1.is_finite())
+        && world.query::<&JointState>().iter().all(|joint| joint.force.is_finite())
+        && world.query::<&Ball>().iter().all(|ball| is_sound(&physics.bodies[ball.body]))
 }
 
 pub(crate) fn dump(world: &World, resources: &Resources) -> Dump {
