@@ -80,9 +80,7 @@ fn stated_range(refusal: &str) -> Option<[String; 2]> {
 #[test]
 fn each_extreme_is_refused_with_its_field_named_or_runs_to_a_finite_state() {
     let copy = tempfile::tempdir().unwrap();
-    for file in fs::read_dir(frozen::folder()).unwrap().flatten() {
-        fs::copy(file.path(), copy.path().join(file.file_name())).unwrap();
-    }
+    frozen::copy_to(copy.path());
     assert_eq!(try_with(&[], copy.path()), None);
 
     let mut accepted = Vec::new();

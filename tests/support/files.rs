@@ -34,9 +34,7 @@ fn a_scene_gives_the_same_run_however_and_wherever_it_is_saved() {
     let root = tempfile::tempdir().unwrap();
     let folder = root.path().join("my scènes 場面");
     fs::create_dir(&folder).unwrap();
-    for file in fs::read_dir(frozen::folder()).unwrap().flatten() {
-        fs::copy(file.path(), folder.join(file.file_name())).unwrap();
-    }
+    frozen::copy_to(&folder);
     let typed = frozen::text()
         .replace("seed: 77,", "seed: /* café */ 77, // naïve")
         .replace("pan: (1, 2, -3)", "pan: (1.0, 2.0, -3.0,)");

@@ -21,6 +21,13 @@ pub(super) fn text() -> String {
     fs::read_to_string(folder().join("v1.ron")).unwrap()
 }
 
+/// With the files that the scene names, so that a changed copy loads there too.
+pub(super) fn copy_to(destination: &Path) {
+    for file in fs::read_dir(folder()).unwrap().flatten() {
+        fs::copy(file.path(), destination.join(file.file_name())).unwrap();
+    }
+}
+
 /// A later release may add fields, but may not change or drop one.
 fn assert_keeps(frozen: &Value, now: &Value, path: &str) {
     match (frozen, now) {
