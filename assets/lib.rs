@@ -21,6 +21,14 @@ macro_rules! embed {
     };
 }
 
+/// The same for shaders, with a list of them for the test that validates each.
+macro_rules! embed_shaders {
+    ($list:ident: $folder:literal, $preamble:expr; $($name:ident = $file:literal,)*) => {
+        embed! { $folder, $preamble; $($name = $file,)* }
+        pub const $list: &[(&str, &str)] = &[$((concat!($folder, "/", $file), $name),)*];
+    };
+}
+
 pub mod tornado {
     pub const MESHES: &crate::Meshes = &[
         ("bridge", include_str!("tornado/meshes/bridge.obj")),
@@ -44,8 +52,8 @@ pub mod tornado {
     }
 
     pub mod shaders {
-        embed! {
-            "tornado/shaders", "";
+        embed_shaders! {
+            LIST: "tornado/shaders", "";
             BARS = "bars.glsl",
             FIELDS = "fields.glsl",
             SKIN = "skin.glsl",
@@ -68,8 +76,8 @@ pub mod boids {
     }
 
     pub mod shaders {
-        embed! {
-            "boids/shaders", concat!(include_str!("boids/shaders/shared.glsl"), include_str!("boids/shaders/sea.glsl"));
+        embed_shaders! {
+            LIST: "boids/shaders", concat!(include_str!("boids/shaders/shared.glsl"), include_str!("boids/shaders/sea.glsl"));
             CELLS = "cells.glsl",
             FAR_FISH = "far_fish.glsl",
             FISH = "fish.glsl",
@@ -86,8 +94,8 @@ pub mod boids {
     }
 
     pub mod dusk_shaders {
-        embed! {
-            "boids/shaders", concat!(include_str!("boids/shaders/shared.glsl"), include_str!("boids/shaders/dusk.glsl"));
+        embed_shaders! {
+            LIST: "boids/shaders", concat!(include_str!("boids/shaders/shared.glsl"), include_str!("boids/shaders/dusk.glsl"));
             BIRD = "bird.glsl",
             EVENING_SKY = "evening_sky.glsl",
             FALCON = "falcon.glsl",
@@ -133,8 +141,8 @@ pub mod wall_fracture {
     }
 
     pub mod shaders {
-        embed! {
-            "wall_fracture/shaders", "";
+        embed_shaders! {
+            LIST: "wall_fracture/shaders", "";
             BALLS = "balls.glsl",
             BARS = "bars.glsl",
             CHIPS = "chips.glsl",
@@ -143,8 +151,8 @@ pub mod wall_fracture {
             LASER = "laser.glsl",
             YARD = "yard.glsl",
         }
-        embed! {
-            "wall_fracture/shaders", include_str!("wall_fracture/shaders/looks.glsl");
+        embed_shaders! {
+            WITH_LOOKS: "wall_fracture/shaders", include_str!("wall_fracture/shaders/looks.glsl");
             CHUNKS = "chunks.glsl",
         }
     }

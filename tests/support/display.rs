@@ -27,8 +27,10 @@ impl Drop for Process {
 
 pub(crate) struct Display {
     _server: Process,
-    name: String,
+    pub(crate) name: String,
     folder: TempDir,
+    /// More variables for the demo, and so for its graphics driver.
+    pub(crate) environment: Vec<(&'static str, String)>,
 }
 
 /// What a run in a window left behind.
@@ -59,6 +61,11 @@ impl Display {
     /// `None`, after a loud message, if Xvfb or xdotool is missing. With `REQUIRE_DISPLAY` set,
     /// that fails the test instead.
     pub(crate) fn start() -> Option<Self> {
+        Self::start_with(&[])
+    }
+
+    /// The same, with more flags for Xvfb.
+    pub(crate) fn start_with(flags: &[&str]) -> Option<Self> {
         let folder = tempfile::tempdir().unwrap();
         let mut xvfb = Command::new("Xvfb");
         xvfb.args([
@@ -72,7 +79,7 @@ impl Display {
             "1280x720x24",
             "-fbdir",
         ]);
-        xvfb.arg(folder.path()).stdout(Stdio::piped()).stderr(Stdio::null());
+        xvfb.arg(folder.path()).args(flags).stdout(Stdio::piped()).stderr(Stdio::null());
         let Ok(server) = Command::new("xdotool").arg("version").output().and_then(|_| xvfb.spawn())
         else {
             assert!(std::env::var_os("REQUIRE_DISPLAY").is_none(), "Xvfb and xdotool are required");
@@ -85,7 +92,8 @@ impl Display {
         let (mut server, mut number) = (Process(server), String::new());
         BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
         assert!(!number.is_empty(), "Xvfb did not start");
-        Some(Self { _server: server, name: format!(":{}", number.trim()), folder })
+        let name = format!(":{}", number.trim());
+        Some(Self { _server: server, name, folder, environment: Vec::new() })
     }
 
     /// Runs the light scene in a window, for `steps` steps.
@@ -117,6 +125,7 @@ impl Display {
         demo.arg("--save-replay=replay.ron")
             .args(flags)
             .env("DISPLAY", &self.name)
+            .envs(self.environment.iter().cloned())
             .current_dir(&self.folder);
         Process(demo.stderr(fs::File::create(self.path("messages")).unwrap()).spawn().unwrap())
     }

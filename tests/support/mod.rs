@@ -1,6 +1,7 @@
 //! What the three demos' tests share. Each includes it, and defines `PROGRAM`, `Tested` and
 //! `SAMPLE` at its root.
 
+mod contexts;
 mod contract;
 pub(crate) mod display;
 mod extremes;
@@ -9,6 +10,7 @@ mod frozen;
 mod hashes;
 #[cfg(target_os = "linux")]
 mod linux;
+mod paths;
 mod released;
 mod studio;
 mod window;
@@ -99,7 +101,10 @@ pub(crate) fn refusal(scene: &str) -> String {
 
 /// The demo's program, with no display.
 pub(crate) fn program(flags: &[&str]) -> Command {
-    let mut command = Command::new(PROGRAM);
+    // A program for another processor needs an emulator, which `scripts/check-platforms` names.
+    let emulator = std::env::var_os("DEMO_EMULATOR");
+    let mut command = Command::new(emulator.as_deref().unwrap_or(PROGRAM.as_ref()));
+    command.args(emulator.map(|_| PROGRAM));
     command.args(flags).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command
 }

@@ -2,8 +2,11 @@
 
 mod collide;
 mod elastic;
+#[cfg(target_os = "linux")]
+mod framebuffers;
 mod funnel;
 mod model;
+mod scale_factors;
 mod skins;
 mod sleep;
 mod storms;

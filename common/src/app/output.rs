@@ -3,11 +3,16 @@
 use std::fmt::Display;
 use std::fs;
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
 use super::error::Error;
+
+/// A virus scanner or an indexer lets go of a file within this many tries, this far apart.
+const REPLACING_TRIES: u32 = 20;
+const REPLACING_PAUSE: Duration = Duration::from_millis(50);
 
 /// Somewhere to write a result, checked before the run that makes it.
 #[derive(Clone, Debug)]
@@ -35,6 +40,9 @@ impl Output {
         if path == Path::new("-") {
             return Ok(Self::Stdout);
         }
+        if is_windows_device(path) {
+            return Ok(Self::Stream(path.to_owned()));
+        }
         // These may lead to a file that the shell has opened for us, perhaps to append to.
         let names_a_stream = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
             .iter()
@@ -42,6 +50,8 @@ impl Output {
         let probe = || match fs::metadata(path) {
             Ok(found) if found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
             Ok(found) if !found.is_file() || names_a_stream => Ok(Self::Stream(path.to_owned())),
+            // The draft has another name, so nothing else would show this before the end.
+            Err(error) if error.kind() == io::ErrorKind::InvalidFilename => Err(error),
             _ => {
                 let real = real_path(path)?;
                 temporary_beside(&real)?;
@@ -55,7 +65,7 @@ impl Output {
     pub(crate) fn replaces(&self, path: &Path) -> bool {
         match self {
             Self::Stdout => path == Path::new("-"),
-            Self::File { real, .. } => real_path(path).is_ok_and(|path| path == *real),
+            Self::File { real, .. } => real_path(path).is_ok_and(|path| is_same_name(&path, real)),
             _ => false,
         }
     }
@@ -140,12 +150,71 @@ impl Write for Sink {
     }
 }
 
+/// Such as `NUL` or a named pipe, which have no metadata.
+fn is_windows_device(path: &Path) -> bool {
+    let is_device = |part: Component| match part {
+        Component::Prefix(prefix) => {
+            // The same prefix can lead to a drive.
+            matches!(prefix.kind(), Prefix::DeviceNS(name) if !name.to_string_lossy().ends_with(':'))
+        }
+        _ => false,
+    };
+    std::path::absolute(path).is_ok_and(|path| path.components().any(is_device))
+}
+
+fn is_same_name(one: &Path, other: &Path) -> bool {
+    let folded = |path: &Path| path.to_string_lossy().to_lowercase();
+    let ignores_case = cfg!(any(windows, target_os = "macos"));
+    one == other || ignores_case && folded(one) == folded(other)
+}
+
 fn replace(path: &Path, file: NamedTempFile) -> io::Result<()> {
-    if let Ok(old) = fs::metadata(path) {
+    // On Windows these are only attributes, and a draft that is read-only could not be cleared away.
+    if let (Ok(old), false) = (fs::metadata(path), cfg!(windows)) {
         file.as_file().set_permissions(old.permissions())?;
     }
     file.as_file().sync_all()?;
-    file.persist(path).map(drop).map_err(|failed| failed.error)
+    let mut draft = file.into_temp_path();
+    // Unlike tempfile's own renaming, this replaces a file whose readers allow that.
+    let mut renamed = fs::rename(&draft, path);
+    for _ in 1..REPLACING_TRIES {
+        if renamed.as_ref().is_err_and(is_held) {
+            std::thread::sleep(REPLACING_PAUSE);
+            renamed = fs::rename(&draft, path);
+        }
+    }
+    match renamed {
+        Err(error) if is_held(&error) => {
+            // The run may have taken hours.
+            let kept = free_name_beside(path);
+            draft.persist_noclobber(&kept).map_err(|_| error)?;
+            Err(io::Error::other(format!(
+                "it is read-only or open in another program, so the result is beside it, in {}",
+                kept.file_name().unwrap_or_default().display()
+            )))
+        }
+        _ => {
+            draft.disable_cleanup(renamed.is_ok());
+            renamed
+        }
+    }
+}
+
+/// Whether Windows has refused to replace a file that is in use.
+fn is_held(error: &io::Error) -> bool {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    cfg!(windows) && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
+}
+
+/// `report-1.json` for `report.json`, or the first such name that is free.
+fn free_name_beside(path: &Path) -> PathBuf {
+    let numbered = |number: u64| {
+        let mut name = path.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{number}"));
+        path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
+    };
+    (1..).map(numbered).find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
 }
 
 fn real_path(path: &Path) -> io::Result<PathBuf> {

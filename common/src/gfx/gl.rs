@@ -96,6 +96,60 @@ pub(super) fn new_depth_buffer(
     texture
 }
 
+/// Tells the framebuffer of the pass that has begun that it has no colour. miniquad leaves it naming a colour
+/// buffer that is not there, which makes it incomplete before OpenGL 4.1, and perhaps on Apple's drivers.
+pub(super) fn use_no_colour_buffer(_current: &mut dyn RenderingBackend) {
+    // SAFETY: a context is current, and GL reads one name from a list of one.
+    unsafe {
+        gl::glDrawBuffers(1, [gl::GL_NONE].as_ptr());
+        gl::glReadBuffer(gl::GL_NONE);
+    }
+}
+
+/// Why the driver will not draw into the bound framebuffer, if it will not. The number is GL's status.
+pub(super) fn check_framebuffer(_current: &mut dyn RenderingBackend) -> Result<(), u32> {
+    // SAFETY: a context is current, and the call takes no pointers.
+    match unsafe { gl::glCheckFramebufferStatus(gl::GL_FRAMEBUFFER) } {
+        gl::GL_FRAMEBUFFER_COMPLETE => Ok(()),
+        status => Err(status),
+    }
+}
+
+/// The same for a framebuffer of `texture` alone, like the one that miniquad resolves samples into and keeps
+/// to itself. Call it just before a pass ends, which binds the right framebuffers again.
+pub(super) fn check_as_framebuffer(
+    context: &mut dyn RenderingBackend,
+    texture: TextureId,
+) -> Result<(), u32> {
+    // SAFETY: a context is current, the name is a live texture's, and each pointer is to the one name
+    // that GL writes or reads.
+    unsafe {
+        #[allow(irrefutable_let_patterns)] // There is a second kind on Apple's systems.
+        let RawId::OpenGl(name) = context.texture_raw_id(texture) else { return Ok(()) };
+        let (mut framebuffer, attachment) = (0, gl::GL_COLOR_ATTACHMENT0);
+        gl::glGenFramebuffers(1, &mut framebuffer);
+        gl::glBindFramebuffer(gl::GL_FRAMEBUFFER, framebuffer);
+        gl::glFramebufferTexture2D(gl::GL_FRAMEBUFFER, attachment, gl::GL_TEXTURE_2D, name, 0);
+        let status = check_framebuffer(context);
+        gl::glDeleteFramebuffers(1, &framebuffer);
+        status
+    }
+}
+
+/// The pixels of the window that we draw into. miniquad rounds them down to whole points and back, so at
+/// a scale of 1.5 it takes 1280 for 1279.
+#[cfg(windows)]
+pub(super) fn client_area() -> UVec2 {
+    use windows_sys::Win32::Foundation::RECT;
+    use windows_sys::Win32::Graphics::{Gdi::WindowFromDC, OpenGL::wglGetCurrentDC};
+    use windows_sys::Win32::UI::WindowsAndMessaging::GetClientRect;
+
+    let mut area = RECT::default();
+    // SAFETY: Windows checks its handles, and writes only the rectangle. On a failure that stays empty.
+    unsafe { GetClientRect(WindowFromDC(wglGetCurrentDC()), &mut area) };
+    UVec2::new(area.right as u32, area.bottom as u32)
+}
+
 /// Whether the processor does the GPU's work. Call it only while the window is open.
 pub(crate) fn is_software() -> bool {
     const RENDERER: u32 = 0x1f01;

@@ -2,15 +2,19 @@
 //! triangles over it.
 
 mod gl;
+mod glsl;
 mod gpu_layer;
 mod gpu_mesh;
 mod picture;
 mod program;
 mod renderer;
 mod target;
+mod targets;
 mod ui_painter;
+mod window;
 
 pub(crate) use gl::{is_software, read_window};
 pub(crate) use picture::Picture;
 pub(crate) use renderer::{Renderer, Shot};
 pub(crate) use ui_painter::UiPainter;
+pub(crate) use window::window_size;

@@ -7,19 +7,9 @@ use macroquad::miniquad::{
     UniformDesc, UniformType, VertexAttribute, VertexFormat, VertexStep,
 };
 
+use super::glsl::{Dialect, Pass};
 use crate::app::error::Error;
 use crate::canvas::Material;
-
-const PRELUDE: &str = include_str!("../../shaders/prelude.glsl");
-
-/// The first lines of a shader. Browsers and Wayland give a GLES context.
-pub(super) fn version(context: &dyn RenderingBackend) -> &'static str {
-    if cfg!(target_arch = "wasm32") || context.info().gl_version_string.starts_with("OpenGL ES") {
-        "#version 300 es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;"
-    } else {
-        "#version 330"
-    }
-}
 
 /// In the order of `uniform_layout`. The prelude names the rows of `frame`.
 #[derive(Clone, Copy, Default)]
@@ -42,13 +32,6 @@ fn uniform_layout() -> UniformBlockLayout {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Pass {
-    /// Depth as the sun sees it.
-    Shadow,
-    Colour,
-}
-
 /// One of the pipelines that a material may have.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Variant {
@@ -57,17 +40,28 @@ pub(super) struct Variant {
     pub(super) is_unrolled: bool,
 }
 
+/// Compiles the two `stages` in the first of the context's dialects that the driver takes them in.
 pub(super) fn link(
     context: &mut dyn RenderingBackend,
     name: &str,
-    [vertex, fragment]: [&str; 2],
+    stages: impl Fn(Dialect) -> [String; 2],
     meta: ShaderMeta,
 ) -> Result<ShaderId, Error> {
-    context.new_shader(ShaderSource::Glsl { vertex, fragment }, meta).map_err(|error| {
-        Error::new(format!(
-            "cannot compile the shader `{name}`, which needs OpenGL 3.3 or ES 3.0: {error}"
-        ))
-    })
+    let version = context.info().gl_version_string;
+    let mut first_error = None;
+    for &dialect in Dialect::for_context(&version) {
+        let [vertex, fragment] = &stages(dialect);
+        match context.new_shader(ShaderSource::Glsl { vertex, fragment }, meta.clone()) {
+            Ok(shader) => return Ok(shader),
+            Err(error) => first_error = first_error.or(Some(error)),
+        }
+    }
+    Err(Error::new(match first_error {
+        Some(error) => format!("cannot compile the shader `{name}` for OpenGL {version}: {error}"),
+        None => format!(
+            "the window needs a driver for OpenGL 3.3, ES 3.0 or WebGL 2, and this one is {version}"
+        ),
+    }))
 }
 
 pub(super) fn compile(
@@ -75,17 +69,6 @@ pub(super) fn compile(
     material: &Material,
     Variant { pass, is_plain, is_unrolled }: Variant,
 ) -> Result<Pipeline, Error> {
-    let (version, plain) = (version(context), u8::from(is_plain));
-    let source = |part| {
-        format!(
-            "{version}\n#define {part}\n#define PLAIN {plain}\n{PRELUDE}\n#line 1\n{}",
-            material.shader
-        )
-    };
-    let fragment = match pass {
-        Pass::Shadow => format!("{version}\nvoid main() {{}}"),
-        Pass::Colour => source("FRAGMENT"),
-    };
     let meta = ShaderMeta {
         uniforms: uniform_layout(),
         images: vec![
@@ -94,7 +77,8 @@ pub(super) fn compile(
             "mesh_texture".to_owned(),
         ],
     };
-    let shader = link(context, material.name, [&source("VERTEX"), &fragment], meta)?;
+    let stages = |dialect: Dialect| dialect.material(material.shader, pass, is_plain);
+    let shader = link(context, material.name, stages, meta)?;
 
     let mut attributes = vec![
         VertexAttribute::new("position", VertexFormat::Float3),

@@ -1,5 +1,6 @@
 //! Draws a canvas off the screen: the shadow map, the opaque layers, the sky behind them, then the
-//! translucent layers. The result goes to the window, or to memory.
+//! translucent layers. The result goes to the window, or to memory. With a driver that cannot draw off
+//! the screen, it draws straight into the window.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -11,10 +12,12 @@ use macroquad::miniquad::{
 };
 
 use super::gl::{set_depth_write, with_context};
+use super::glsl::Pass;
 use super::gpu_layer::GpuLayer;
 use super::picture::Picture;
-use super::program::{self, Pass, Uniforms, Variant};
-use super::target::{Layout, Target};
+use super::program::{self, Uniforms, Variant};
+use super::targets::Targets;
+use super::window::begin_window_pass;
 use crate::app::error::Error;
 use crate::canvas::Quality;
 use crate::canvas::camera::View;
@@ -60,11 +63,9 @@ pub(crate) struct Renderer {
     /// One for each layer of the canvas, in its order.
     layers: Vec<GpuLayer>,
     sky: ScreenQuad,
-    /// Its texture is the last scene drawn.
+    /// Its texture is the last scene drawn, unless that went straight to the window.
     present: ScreenQuad,
-    shadows: Option<Target>,
-    scene: Option<Target>,
-    still: Option<Target>,
+    targets: Targets,
 }
 
 impl Renderer {
@@ -74,9 +75,7 @@ impl Renderer {
             layers: Vec::new(),
             sky: ScreenQuad::new(&SKY),
             present: ScreenQuad::new(&PRESENT),
-            shadows: None,
-            scene: None,
-            still: None,
+            targets: Targets::default(),
         }
     }
 
@@ -98,46 +97,69 @@ impl Renderer {
                 layers.filter(move |(layer, _)| wanted(layer.material))
             };
             let (quality, pipelines) = (shot.quality, &mut self.pipelines);
-            let shadows = Target::fitted(&mut self.shadows, context, quality.shadow_layout());
-            let scene = Target::fitted(&mut self.scene, context, quality.scene_layout(shot.size));
-            self.present.gpu.picture = Some(scene.texture);
-            let uniforms = uniforms(&canvas.atmosphere, shot, shadows.layout.size.x);
-            let mut painter = Painter { context, pipelines, uniforms, quality, calls: 0 };
+            let has_shadows = canvas.atmosphere.shadow_radius > 0.0;
+            let shadows = if has_shadows { self.targets.shadows(context, quality) } else { None };
+            let scene = self.targets.scene(context, quality, shot.size);
+            self.present.gpu.picture = scene.map(|scene| scene.texture);
+            let shadow_map_side = shadows.map(|shadows| shadows.layout.size.x);
+            let uniforms = uniforms(&canvas.atmosphere, shot, shadow_map_side);
+            let mut painter = Painter {
+                context,
+                pipelines,
+                uniforms,
+                quality,
+                pass: Pass::Shadow,
+                shadow_map: None,
+                calls: 0,
+            };
 
-            if canvas.atmosphere.shadow_radius > 0.0 {
+            if let Some(shadows) = shadows {
                 painter.context.begin_pass(Some(shadows.pass), CLEAR);
                 painter.uniforms.world_to_clip = uniforms.world_to_shadow;
                 let is_affordable = |(layer, _): &(&Layer, _)| {
                     quality != Quality::Low || layer.instance_count() < CROWD
                 };
-                painter
-                    .paint(those(|material| material.casts_shadow).filter(is_affordable), None)?;
+                painter.paint(those(|material| material.casts_shadow).filter(is_affordable))?;
                 painter.uniforms = uniforms;
                 painter.context.end_render_pass();
             }
 
-            let shadow_map = Some(shadows.texture);
-            painter.context.begin_pass(Some(scene.pass), CLEAR);
-            painter.paint(those(|material| !material.translucent), shadow_map)?;
-            painter.paint([(&self.sky.layer, &self.sky.gpu)], shadow_map)?;
+            painter.pass = Pass::Colour;
+            painter.shadow_map = shadows.map(|shadows| shadows.texture);
+            begin_pass(painter.context, scene.map(|scene| scene.pass));
+            painter.paint(those(|material| !material.translucent))?;
+            painter.paint([(&self.sky.layer, &self.sky.gpu)])?;
             set_depth_write(painter.context, false);
-            let translucent = painter.paint(those(|material| material.translucent), shadow_map);
+            let translucent = painter.paint(those(|material| material.translucent));
             set_depth_write(painter.context, true);
             painter.context.end_render_pass();
             translucent.map(|()| painter.calls)
         })
     }
 
+    /// What the picture has had to go without since the last call. Each is told once.
+    pub(crate) fn take_warnings(&mut self) -> Vec<String> {
+        self.targets.take_warnings()
+    }
+
     /// Fills the window with what was drawn last.
     pub(crate) fn show(&mut self) -> Result<(), Error> {
+        if self.present.gpu.picture.is_none() {
+            return Ok(());
+        }
         with_context(|context| self.present(context, None))
     }
 
     /// What was drawn last, at this size.
     pub(crate) fn read(&mut self, size: UVec2) -> Result<Picture, Error> {
         with_context(|context| {
-            let layout = Layout { size, samples: 1, has_colour: true, has_depth: false };
-            let still = Target::fitted(&mut self.still, context, layout);
+            let still = self.present.gpu.picture.and_then(|_| self.targets.still(context, size));
+            let Some(still) = still else {
+                return Err(Error::new(format!(
+                    "cannot take a picture of {}x{}: the graphics driver refused the framebuffer; try a smaller --size, or --screenshot",
+                    size.x, size.y
+                )));
+            };
             self.present(context, Some(still.pass))?;
             let mut rgba = vec![0; 4 * size.element_product() as usize];
             context.texture_read_pixels(still.texture, &mut rgba);
@@ -150,18 +172,28 @@ impl Renderer {
         context: &mut dyn RenderingBackend,
         to: Option<RenderPass>,
     ) -> Result<(), Error> {
-        context.begin_pass(to, CLEAR);
+        begin_pass(context, to);
         let ScreenQuad { layer, gpu } = &self.present;
         let mut painter = Painter {
             context,
             pipelines: &mut self.pipelines,
             uniforms: Uniforms::default(),
             quality: Quality::High,
+            pass: Pass::Colour,
+            shadow_map: None,
             calls: 0,
         };
-        let painted = painter.paint([(layer, gpu)], gpu.picture);
+        let painted = painter.paint([(layer, gpu)]);
         context.end_render_pass();
         painted
+    }
+}
+
+/// With no `pass`, it draws into the window.
+fn begin_pass(context: &mut dyn RenderingBackend, pass: Option<RenderPass>) {
+    match pass {
+        Some(_) => context.begin_pass(pass, CLEAR),
+        None => begin_window_pass(context, CLEAR),
     }
 }
 
@@ -170,24 +202,23 @@ struct Painter<'a> {
     pipelines: &'a mut Pipelines,
     uniforms: Uniforms,
     quality: Quality,
+    pass: Pass,
+    shadow_map: Option<TextureId>,
     calls: usize,
 }
 
 impl Painter<'_> {
-    /// With no `shadow_map`, this is the pass that makes it.
     fn paint<'l>(
         &mut self,
         layers: impl IntoIterator<Item = (&'l Layer, &'l GpuLayer)>,
-        shadow_map: Option<TextureId>,
     ) -> Result<(), Error> {
-        let pass = if shadow_map.is_some() { Pass::Colour } else { Pass::Shadow };
         for (layer, gpu) in layers {
             let instances = layer.instance_count();
             if layer.mesh.indices.is_empty() || instances == 0 {
                 continue;
             }
             let variant = Variant {
-                pass,
+                pass: self.pass,
                 is_plain: self.quality == Quality::Low,
                 is_unrolled: gpu.is_unrolled,
             };
@@ -202,7 +233,7 @@ impl Painter<'_> {
             self.context.apply_uniforms(UniformsSource::table(&self.uniforms));
             let (copies, instances) = if gpu.is_unrolled { (instances, 1) } else { (1, instances) };
             for part in gpu.mesh.parts.iter().filter(|part| part.index_count() > 0) {
-                gpu.bind(self.context, part, shadow_map);
+                gpu.bind(self.context, part, self.shadow_map);
                 self.context.draw(0, (part.index_count() * copies) as i32, instances as i32);
                 self.calls += 1;
             }
@@ -214,10 +245,11 @@ impl Painter<'_> {
 fn uniforms(
     atmosphere: &Atmosphere,
     &Shot { view, time, .. }: &Shot,
-    shadow_map_side: u32,
+    shadow_map_side: Option<u32>,
 ) -> Uniforms {
     let sun_direction = atmosphere.sun_direction.normalize_or(Vec3::Y);
-    let shadow_texel = 2.0 * atmosphere.shadow_radius / shadow_map_side as f32;
+    let shadow_texel =
+        shadow_map_side.map_or(0.0, |side| 2.0 * atmosphere.shadow_radius / side as f32);
     let [forward, right, up] = view.frustum_axes();
     Uniforms {
         world_to_clip: view.world_to_clip,
@@ -243,7 +275,7 @@ fn uniforms(
 }
 
 fn sun_view(direction: Vec3, centre: Vec3, radius: f32, texel: f32) -> Mat4 {
-    if radius <= 0.0 {
+    if texel <= 0.0 {
         return Mat4::IDENTITY;
     }
     let rotation = look_to_mat4(Vec3::ZERO, -direction, direction.any_orthonormal_vector());

@@ -1,9 +1,13 @@
 //! Pictures off the screen, and what each quality asks of them.
 
-use glam::UVec2;
-use macroquad::miniquad::{FilterMode, RenderPass, RenderingBackend, TextureId, TextureParams};
+use std::fmt;
 
-use super::gl::new_depth_buffer;
+use glam::UVec2;
+use macroquad::miniquad::{
+    FilterMode, PassAction, RenderPass, RenderingBackend, TextureId, TextureParams,
+};
+
+use super::gl::{check_as_framebuffer, check_framebuffer, new_depth_buffer, use_no_colour_buffer};
 use crate::canvas::Quality;
 
 /// The most pixels that the low quality shades. They are stretched over the window.
@@ -46,21 +50,60 @@ pub(super) struct Target {
     pub(super) texture: TextureId,
 }
 
-impl Target {
-    /// The target in `slot`, made anew if it has another layout.
+/// Keeps a target from one frame to the next, or the driver's refusal, so that it is not asked again.
+#[derive(Default)]
+pub(super) struct Slot(Option<(Layout, Result<Target, Refused>)>);
+
+/// The status of a framebuffer that the driver will not draw into.
+#[derive(Clone, Copy)]
+pub(super) struct Refused(u32);
+
+impl fmt::Display for Refused {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "the graphics driver refused the framebuffer (status {:#x})", self.0)
+    }
+}
+
+impl Slot {
+    /// Its target, made anew if it has another layout.
     pub(super) fn fitted(
-        slot: &mut Option<Self>,
+        &mut self,
         context: &mut dyn RenderingBackend,
         layout: Layout,
-    ) -> Self {
-        if let Some(old) = slot.take_if(|old| old.layout != layout) {
-            // This deletes its textures too.
-            context.delete_render_pass(old.pass);
+    ) -> Result<Target, Refused> {
+        if let Some((_, Ok(old))) = self.0.take_if(|(known, _)| *known != layout) {
+            old.delete(context);
         }
-        *slot.get_or_insert_with(|| Self::new(context, layout))
+        self.0.get_or_insert_with(|| (layout, Target::new(context, layout))).1
+    }
+}
+
+impl Target {
+    fn new(context: &mut dyn RenderingBackend, layout: Layout) -> Result<Self, Refused> {
+        let target = Self::unchecked(context, layout);
+        context.begin_pass(Some(target.pass), PassAction::Nothing);
+        if !layout.has_colour {
+            use_no_colour_buffer(context);
+        }
+        let mut status = check_framebuffer(context);
+        if layout.samples > 1 {
+            status = status.and(check_as_framebuffer(context, target.texture));
+        }
+        context.end_render_pass();
+        if status.is_err() {
+            target.delete(context);
+        }
+        status.map(|()| target).map_err(Refused)
     }
 
-    fn new(context: &mut dyn RenderingBackend, layout: Layout) -> Self {
+    fn delete(self, context: &mut dyn RenderingBackend) {
+        // GL will use the textures' names again, so miniquad must not believe that they are still bound.
+        context.commit_frame();
+        // This deletes its textures too.
+        context.delete_render_pass(self.pass);
+    }
+
+    fn unchecked(context: &mut dyn RenderingBackend, layout: Layout) -> Self {
         let filter = if layout.has_colour { FilterMode::Linear } else { FilterMode::Nearest };
         let params = |sample_count| TextureParams {
             width: layout.size.x,

@@ -2,7 +2,6 @@
 
 use egui::epaint::{ClippedPrimitive, ImageData, ImageDelta, Primitive, Vertex};
 use egui::{Rect, Vec2};
-use macroquad::miniquad::window::screen_size;
 use macroquad::miniquad::{
     BlendFactor, BlendState, BlendValue, BufferId, BufferLayout, BufferSource, BufferType,
     BufferUsage, Equation, PassAction, Pipeline, PipelineParams, ShaderMeta, TextureId,
@@ -10,11 +9,11 @@ use macroquad::miniquad::{
 };
 
 use super::gl::with_context;
+use super::glsl::Dialect;
 use super::gpu_layer::refill;
-use super::program::{link, version};
+use super::program::link;
+use super::window::{begin_window_pass, window_size};
 use crate::app::error::Error;
-
-const SHADER: &str = include_str!("../../shaders/ui.glsl");
 
 pub(crate) struct UiPainter {
     pipeline: Pipeline,
@@ -35,9 +34,7 @@ impl UiPainter {
                 uniforms: UniformBlockLayout { uniforms },
                 images: vec!["atlas".into()],
             };
-            let version = version(context);
-            let source = |part| format!("{version}\n#define {part}\n{SHADER}");
-            let shader = link(context, "ui", [&source("VERTEX"), &source("FRAGMENT")], meta)?;
+            let shader = link(context, "ui", Dialect::ui, meta)?;
             let attributes = [
                 VertexAttribute::new("position", VertexFormat::Float2),
                 VertexAttribute::new("uv", VertexFormat::Float2),
@@ -101,9 +98,10 @@ impl UiPainter {
 
     pub(crate) fn paint(&self) {
         let Some(atlas) = self.atlas.filter(|_| !self.batches.is_empty()) else { return };
-        let window = Rect::from_min_size(Default::default(), Vec2::from(screen_size()));
+        let size = Vec2::from(window_size().as_vec2().to_array());
+        let window = Rect::from_min_size(Default::default(), size);
         with_context(|context| {
-            context.begin_default_pass(PassAction::Nothing);
+            begin_window_pass(context, PassAction::Nothing);
             context.apply_pipeline(&self.pipeline);
             context.apply_bindings_from_slice(&[self.vertices], self.indices, &[atlas]);
             let points: [f32; 2] = (window.size() / self.pixels_per_point).into();

@@ -1,24 +1,24 @@
 //! From a simulation to a picture: the player's camera, the renderer, and how finely it draws.
 
 use glam::{UVec2, Vec2};
-use macroquad::miniquad::window::screen_size;
-use macroquad::window::{screen_height, screen_width};
+use macroquad::window::screen_dpi_scale;
 
 use super::playback::Playback;
 use crate::app::clock::Clock;
+use crate::app::console::say;
 use crate::app::demo::Demo;
 use crate::app::error::Error;
 use crate::app::simulation::Simulation;
 use crate::canvas::camera::{Camera, View};
 use crate::canvas::{Canvas, Quality};
-use crate::gfx::{Picture, Renderer, Shot, is_software};
+use crate::gfx::{Picture, Renderer, Shot, is_software, window_size};
 
 pub(super) fn window_points() -> Vec2 {
-    Vec2::new(screen_width(), screen_height()).max(Vec2::ONE)
+    window_pixels().as_vec2() / screen_dpi_scale()
 }
 
 pub(super) fn window_pixels() -> UVec2 {
-    Vec2::from(screen_size()).as_uvec2().max(UVec2::ONE)
+    window_size()
 }
 
 pub(super) struct Viewport {
@@ -64,7 +64,17 @@ impl Viewport {
         playback: &Playback,
         blend: f32,
     ) -> Result<(), Error> {
-        simulation.resource_mut::<Canvas>().viewer = Some((self.camera, window_points()));
+        self.extract_for(simulation, playback, blend, window_pixels())
+    }
+
+    fn extract_for<D: Demo>(
+        &self,
+        simulation: &mut Simulation<D>,
+        playback: &Playback,
+        blend: f32,
+        size: UVec2,
+    ) -> Result<(), Error> {
+        simulation.resource_mut::<Canvas>().viewer = Some((self.camera, size.as_vec2()));
         playback.on_threads(|| simulation.extract(blend).map(drop))
     }
 
@@ -76,11 +86,12 @@ impl Viewport {
         quality: Quality,
         size: UVec2,
     ) -> Result<(), Error> {
-        self.extract(simulation, playback, playback.blend())?;
-        let view = self.view(simulation);
+        self.extract_for(simulation, playback, playback.blend(), size)?;
+        let view = self.camera.view(&simulation.resource::<Canvas>().framing, size.as_vec2());
         let time = simulation.resource::<Clock>().frame_time();
         let shot = Shot { view: &view, time, quality, size };
         self.draw_calls = self.renderer.draw(&simulation.resource(), &shot)?;
+        self.renderer.take_warnings().into_iter().for_each(say);
         Ok(())
     }
 
@@ -92,7 +103,14 @@ impl Viewport {
         size: UVec2,
     ) -> Result<Picture, Error> {
         self.render(simulation, playback, self.saved_quality, size)?;
-        self.renderer.read(size)
+        let picture = self.renderer.read(size)?;
+        // A window manager may give a recording's window another shape. Stretched over that, the picture
+        // would not show things where a click finds them.
+        let window = window_pixels();
+        if size.x * window.y != size.y * window.x {
+            self.render(simulation, playback, self.quality, window)?;
+        }
+        Ok(picture)
     }
 
     /// Fills the window with what was rendered last.
