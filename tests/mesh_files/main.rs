@@ -87,7 +87,10 @@ fn a_buffer_is_read_from_beside_the_file() {
         edited(|document| document["buffers"][0]["uri"] = json!("my%20data.bin")),
     )
     .unwrap();
-    assert_eq!(MeshFile::read(path).unwrap().positions()[1], DVec3::X * 2.0);
+    assert_eq!(MeshFile::read(&path).unwrap().positions()[1], DVec3::X * 2.0);
+    std::fs::remove_file(folder.path().join("my data.bin")).unwrap();
+    let message = MeshFile::read(path).unwrap_err().to_string();
+    assert!(message.contains("buffer 0: my data.bin is missing; put it beside"), "{message}");
 }
 
 #[test]

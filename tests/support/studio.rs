@@ -141,6 +141,43 @@ fn a_replay_saved_halfway_through_another_gives_the_same_run() {
 }
 
 #[test]
+fn a_replay_keeps_its_kernel_unless_the_flag_names_the_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("replay.ron");
+    let file = path.to_str().unwrap();
+    let saving = ["--kernel=reference", "--steps=40", "--save-replay", file];
+    let saved = report(&[SAMPLE.light, &saving].concat());
+    let played = report(&[file, "--steps=40"]);
+    assert_eq!(
+        (&played["kernel"], &played["state_hash"]),
+        (&saved["kernel"], &saved["state_hash"])
+    );
+    assert_eq!(report(&[file, "--steps=0", "--kernel=tuned"])["kernel"], "tuned");
+
+    // As the first release wrote it.
+    let text = fs::read_to_string(&path).unwrap();
+    fs::write(&path, text.replace("kernel: Reference,", "")).unwrap();
+    assert_eq!(report(&[file, "--steps=0"])["kernel"], "tuned");
+}
+
+#[test]
+fn a_switch_has_another_mode_after_its_key() {
+    let mut switches = 0;
+    for control in Tested::CONTROLS {
+        let common::app::Control::Key(key, _) = *control else { continue };
+        let scene = light_scene().load().unwrap();
+        let Some(before) = Tested::mode(key, 0, &scene) else { continue };
+        let mut simulation = Simulation::<Tested>::new(scene, KERNELS[1]).unwrap();
+        simulation.send(Input::Key(key));
+        drop(simulation.extract(1.0).unwrap());
+        let after = Tested::mode(key, 1, &simulation.resources_mut().get().unwrap());
+        assert!(after.is_some_and(|after| after != before), "{key}: {after:?}");
+        switches += 1;
+    }
+    assert!(switches > 0);
+}
+
+#[test]
 fn a_ray_picks_what_it_meets_first_and_every_component_has_a_name() {
     let (scene, target, expected) = SAMPLE.picked;
     let simulation = super::simulate(scene, KERNELS[1], 0);

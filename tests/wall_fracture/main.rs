@@ -4,9 +4,11 @@ mod assets;
 mod budget;
 mod cutting;
 mod exports;
+mod hands;
 mod laws;
 mod looks;
 mod model;
+mod panel;
 mod parts;
 mod prefabs;
 #[allow(dead_code)]

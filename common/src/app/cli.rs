@@ -47,9 +47,9 @@ pub(crate) struct Flags {
     /// Threads that do the work; 1 means serial [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub(crate) threads: Option<u16>,
-    /// Which implementation of the model runs
-    #[arg(long, default_value = "tuned", value_parser = kernel_by_name())]
-    pub(crate) kernel: Kernel,
+    /// Which implementation of the model runs [default: a replay's own, and else tuned]
+    #[arg(long, value_parser = kernel_by_name())]
+    pub(crate) kernel: Option<Kernel>,
     /// The instruction set of the tuned kernel
     #[arg(long, default_value = "auto")]
     #[arg(value_parser = ["auto", "avx512", "avx2", "neon", "portable"])]
@@ -123,6 +123,24 @@ fn export_path<D: Demo>(path: PathBuf) -> Result<PathBuf, String> {
     kind.check(&path).map(|()| path)
 }
 
+/// Sites add parameters of their own, such as `utm_source`, to a link that is shared on them.
+#[cfg(all(feature = "window", target_arch = "wasm32"))]
+fn without_strangers(command: &clap::Command, mut arguments: Vec<String>) -> Vec<String> {
+    arguments.retain(|argument| {
+        let Some(flag) = argument.strip_prefix("--") else { return true };
+        let name = flag.split_once('=').map_or(flag, |(name, _)| name);
+        let is_known =
+            flag == "help" || command.get_arguments().any(|known| known.get_long() == Some(name));
+        if !is_known {
+            super::console::say(format!(
+                "note: `{name}` in the address is no flag, and is passed over"
+            ));
+        }
+        is_known
+    });
+    arguments
+}
+
 impl Flags {
     pub(crate) fn read<D: Demo>() -> Result<Self, clap::Error> {
         let command = Self::command().name(D::NAME).about(D::ABOUT).mut_arg("export", |flag| {
@@ -139,7 +157,10 @@ impl Flags {
         let or_mesh = D::OPENS.map(|about| format!(", or {about}")).unwrap_or_default();
         let command = command.mut_arg("file", |file| file.help(format!("A scene (.ron){or_mesh}")));
         #[cfg(all(feature = "window", target_arch = "wasm32"))]
-        let matches = command.try_get_matches_from(crate::page::arguments())?;
+        let matches = {
+            let arguments = without_strangers(&command, crate::page::arguments());
+            command.try_get_matches_from(arguments)?
+        };
         #[cfg(not(all(feature = "window", target_arch = "wasm32")))]
         let matches = command.try_get_matches()?;
         Self::from_arg_matches(&matches)

@@ -63,6 +63,12 @@ pub trait Demo: 'static {
         Self::open(path, scene)
     }
 
+    /// The mode that a key of [`CONTROLS`](Self::CONTROLS) has switched to, in a word for the overlay.
+    /// `presses` counts from the start, and includes those that no step has yet seen.
+    fn mode(_key: char, _presses: usize, _scene: &Self::Scene) -> Option<&'static str> {
+        None
+    }
+
     /// Whether its state is still made of finite numbers. The shell asks once in each simulated second
     /// and before an export, and stops the run if it is not.
     fn is_finite(_world: &World, _resources: &Resources) -> bool {
@@ -85,6 +91,12 @@ pub trait Demo: 'static {
     /// Writes the file that `--export` asks for, at the end of the run.
     fn export(_world: &World, _resources: &Resources, _to: &Export) -> Result<(), Error> {
         Ok(())
+    }
+
+    /// Whether an export of `scene` holds what systems gather on the way, while [`Export`] is there. To
+    /// export, the panel must then play the run again.
+    fn exports_the_run(_scene: &Self::Scene) -> bool {
+        true
     }
 
     /// Its state, for `--dump` and the state hash. It must not contain `null`, which is how JSON

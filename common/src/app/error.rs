@@ -3,16 +3,18 @@
 use std::fmt;
 
 use crate::ecs::{BuildError, RunError};
-use crate::scene::{Invalid, SceneError};
+use crate::scene::{Invalid, SceneError, SceneSource};
 
 /// Why a simulation could not start, go on, or write its results. It prints as one message.
 #[derive(Debug)]
-pub struct Error(pub(crate) Cause);
+pub struct Error(Cause);
 
 #[derive(Debug)]
-pub(crate) enum Cause {
+enum Cause {
     /// Kept apart so that whoever knows the scene's file can add the line.
     Scene(Invalid),
+    /// The same, once its place has been found.
+    Placed(Invalid, SceneError),
     Other(String),
 }
 
@@ -20,6 +22,23 @@ impl Error {
     /// An error that prints as `message`.
     pub fn new(message: impl Into<String>) -> Self {
         Self(Cause::Other(message.into()))
+    }
+
+    /// Adds the file and the line, if this is a fault that a system found in the scene of `source`.
+    pub(crate) fn placed_in(self, source: &SceneSource) -> Self {
+        match self.0 {
+            Cause::Scene(fault) => Self(Cause::Placed(fault.clone(), source.blame(fault))),
+            Cause::Placed(..) | Cause::Other(_) => self,
+        }
+    }
+
+    /// The field at fault, if one is.
+    #[cfg_attr(not(feature = "window"), allow(dead_code))]
+    pub(crate) fn fault(&self) -> Option<&Invalid> {
+        match &self.0 {
+            Cause::Scene(fault) | Cause::Placed(fault, _) => Some(fault),
+            Cause::Other(_) => None,
+        }
     }
 
     pub(crate) fn no_threads(error: rayon::ThreadPoolBuildError) -> Self {
@@ -31,6 +50,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
             Cause::Scene(fault) => fault.fmt(f),
+            Cause::Placed(_, error) => error.fmt(f),
             Cause::Other(message) => f.write_str(message),
         }
     }

@@ -9,14 +9,22 @@ use super::output::Output;
 /// What a demo can export.
 #[derive(Clone, Copy, Debug)]
 pub struct ExportKind {
-    about: &'static str,
-    extensions: &'static [&'static str],
+    pub(crate) about: &'static str,
+    pub(crate) extensions: &'static [&'static str],
+    #[cfg_attr(not(feature = "window"), allow(dead_code))]
+    pub(crate) options: Option<&'static str>,
 }
 
 impl ExportKind {
     /// `about` is the flag's line in `--help`. `extensions` are in lower case, with no dot.
     pub const fn new(about: &'static str, extensions: &'static [&'static str]) -> Self {
-        Self { about, extensions }
+        Self { about, extensions, options: None }
+    }
+
+    /// Names the scene's field that says what an export holds. The panel shows it beside its buttons.
+    #[must_use]
+    pub const fn with_options(self, field: &'static str) -> Self {
+        Self { options: Some(field), ..self }
     }
 
     pub(super) fn help(self) -> String {
@@ -44,7 +52,7 @@ pub(crate) fn extension(path: &Path) -> String {
 #[derive(Clone, Debug)]
 pub struct Export {
     pub(super) output: Output,
-    path: PathBuf,
+    pub(super) path: PathBuf,
     /// The run's inputs and outputs.
     taken: Vec<PathBuf>,
     pub(super) is_prefab: bool,

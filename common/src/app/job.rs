@@ -42,7 +42,7 @@ struct Request {
 /// All that the command line asked for, checked.
 pub(crate) struct Job {
     pub(crate) flags: Flags,
-    simd: SimdLevel,
+    pub(crate) simd: SimdLevel,
     outputs: Vec<Request>,
     export: Option<Export>,
 }
@@ -69,7 +69,7 @@ impl Job {
         simd: SimdLevel,
     ) -> Result<Self, Error> {
         if cfg!(target_arch = "wasm32") && (flags.export.is_some() || flags.record.is_some()) {
-            return Err(Error::new("a web page cannot export or record; run the demo natively"));
+            return Err(Error::new("a web page cannot record, and exports only from its panel"));
         }
         let gif = flags.record.clone().filter(|path| extension(path) == "gif");
         if gif.is_some() && flags.fps > MAX_GIF_FPS {
@@ -117,9 +117,30 @@ impl Job {
     }
 
     /// The flag whose output will replace the file at `path`.
-    pub(crate) fn replacer_of(&self, path: &Path) -> Option<&'static str> {
+    fn replacer_of(&self, path: &Path) -> Option<&'static str> {
         let request = self.outputs.iter().find(|request| request.output.replaces(path))?;
         Some(request.flag)
+    }
+
+    /// An export that the panel asks for, from a scene that reads `inputs`.
+    #[cfg(feature = "window")]
+    pub(crate) fn export_to(&self, path: &Path, inputs: Vec<PathBuf>) -> Result<Export, Error> {
+        self.check_is_free(path)?;
+        let output = Output::new(path)?;
+        if inputs.iter().any(|input| output.replaces(input)) {
+            let path = path.display();
+            return Err(Error::new(format!("the scene reads {path}; choose another name")));
+        }
+        Ok(Export::new(output, path.to_owned(), inputs))
+    }
+
+    /// Refuses a file that would be replaced at exit.
+    #[cfg(feature = "window")]
+    pub(crate) fn check_is_free(&self, path: &Path) -> Result<(), Error> {
+        match self.replacer_of(path) {
+            Some(flag) => Err(Error::new(format!("{flag} will replace {}", path.display()))),
+            None => Ok(()),
+        }
     }
 
     /// A new simulation, yet to be started.

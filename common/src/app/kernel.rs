@@ -1,7 +1,9 @@
 //! The choice that `--kernel` makes.
 
+use serde::{Deserialize, Serialize};
+
 /// Which of a demo's two implementations of its model runs. There will never be a third.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kernel {
     /// The fast one.
     #[default]

@@ -12,11 +12,12 @@ use crate::mesh_file::{MeshError, MeshFile, NodeAnimation};
 pub struct MeshLoader {
     progress: Progress,
     companions: Vec<PathBuf>,
+    pub(crate) warnings: Vec<String>,
 }
 
 impl MeshLoader {
     pub(super) fn new(progress: Progress) -> Self {
-        Self { progress, companions: Vec::new() }
+        Self { progress, companions: Vec::new(), warnings: Vec::new() }
     }
 
     /// The file at `path`, unless `built_in` has that name, beside its OBJ text. Such names have no
@@ -29,7 +30,9 @@ impl MeshLoader {
         }?;
         self.companions.extend_from_slice(mesh.companions());
         for warning in mesh.warnings() {
-            self.progress.note(format!("{}: {warning}", path.display()));
+            let line = format!("{}: {warning}", path.display());
+            self.progress.note(line.clone());
+            self.warnings.push(line);
         }
         Ok(mesh)
     }

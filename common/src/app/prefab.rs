@@ -1,6 +1,7 @@
 //! `--prefab`: an export of each mesh in a folder, on all threads. One that fails does not stop the rest.
 
 use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
 use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -12,7 +13,7 @@ use simulation_basics::Progress;
 use super::cli::Flags;
 use super::console::{print, say};
 use super::demo::Demo;
-use super::error::{Cause, Error};
+use super::error::Error;
 use super::export::{Export, extension};
 use super::output::{self, Output};
 use super::setup::absolute_text;
@@ -33,11 +34,8 @@ pub(crate) fn run<D: Demo>(source: &Path, folder: &Path, flags: &Flags) -> Resul
     }
     let meshes = meshes_in::<D>(source, folder)?;
     // A fault in the flags is told once, and not for each mesh.
-    let first: D::Scene = scene_of::<D>(
-        meshes.iter().find(|mesh| mesh.to_str().is_some()).unwrap_or(&meshes[0]),
-        flags,
-    )?
-    .load()?;
+    let first = meshes.iter().find(|mesh| mesh.to_str().is_some()).unwrap_or(&meshes[0]);
+    let first: D::Scene = flags.with_overrides(scene_of::<D>(first)?).load()?;
     flags.simd_level()?;
     if flags.print_scene {
         return print(&to_ron(&first)?);
@@ -108,11 +106,17 @@ fn meshes_in<D: Demo>(source: &Path, prefabs: &Path) -> Result<Vec<PathBuf>, Err
     Ok(meshes)
 }
 
+/// The file name of a mesh's prefab.
+pub(crate) fn name_of(mesh: &Path) -> OsString {
+    let mut name = mesh.file_stem().unwrap_or_default().to_owned();
+    name.push(".glb");
+    name
+}
+
 fn tasks(meshes: Vec<PathBuf>, folder: &Path) -> Vec<Task> {
     let (mut tasks, mut taken) = (Vec::new(), HashMap::new());
     for mesh in meshes {
-        let mut name = mesh.file_stem().unwrap_or_default().to_owned();
-        name.push(".glb");
+        let name = name_of(&mesh);
         // Some file systems take no notice of case.
         let first =
             taken.entry(name.to_string_lossy().to_lowercase()).or_insert_with(|| mesh.clone());
@@ -147,8 +151,8 @@ fn maker_of<D: Demo>(path: &Path) -> Maker {
     }
 }
 
-fn scene_of<D: Demo>(mesh: &Path, flags: &Flags) -> Result<SceneSource, Error> {
-    Ok(flags.with_overrides(D::prefab(&absolute_text(mesh)?, D::SCENES[0].source())))
+pub(crate) fn scene_of<D: Demo>(mesh: &Path) -> Result<SceneSource, Error> {
+    Ok(D::prefab(&absolute_text(mesh)?, D::SCENES[0].source()))
 }
 
 /// Returns what there is to say about it.
@@ -157,42 +161,50 @@ fn make<D: Demo>(
     sources: &HashSet<PathBuf>,
     flags: &Flags,
 ) -> Result<Vec<String>, Error> {
-    let name = task.prefab.display();
-    let replaces_a_source = || {
-        Error::new(format!(
-            "its prefab would replace {name}, which is among the sources; choose another folder"
-        ))
-    };
     if let Some(rival) = &task.rival {
-        return Err(Error::new(format!(
-            "{name} is the prefab of {}; rename one of them",
-            rival.display()
-        )));
+        let (name, rival) = (task.prefab.display(), rival.display());
+        return Err(Error::new(format!("{name} is the prefab of {rival}; rename one of them")));
     }
     if task.prefab.canonicalize().is_ok_and(|real| sources.contains(&real)) {
-        return Err(replaces_a_source());
+        return Err(replaces_a_source(&task.prefab));
     }
-    if maker_of::<D>(&task.prefab) == Maker::Another {
-        let cause = "which another program made; choose another folder";
+    let source = flags.with_overrides(scene_of::<D>(&task.mesh)?);
+    let mut scene: D::Scene = source.load()?;
+    let export = export_to::<D>(&task.prefab, &mut scene)?;
+    let (kernel, simd) = (flags.kernel.unwrap_or_default(), flags.simd_level()?);
+    let blame = |error: Error| error.placed_in(&source);
+    let simulation = Simulation::<D>::assemble(scene, kernel, simd, Some(export.clone()))?;
+    let mut simulation = simulation.start().map_err(blame)?;
+    check_spares(&export, &simulation.inputs())?;
+    simulation.step(flags.steps.unwrap_or(0)).map_err(blame)?;
+    simulation.export_to(&export)?;
+    Ok(simulation.resource::<Progress>().notes())
+}
+
+/// The prefab of `scene` may take the place of nothing but an earlier prefab.
+pub(crate) fn export_to<D: Demo>(prefab: &Path, scene: &mut D::Scene) -> Result<Export, Error> {
+    let inputs: Vec<PathBuf> = scene.files().into_iter().map(|path| path.clone()).collect();
+    let mut export = Export::new(Output::new(prefab)?, prefab.to_owned(), inputs.clone());
+    export.is_prefab = true;
+    check_spares(&export, &inputs)?;
+    if maker_of::<D>(prefab) == Maker::Another {
+        let (name, cause) = (prefab.display(), "which another program made; choose another folder");
         return Err(Error::new(format!("its prefab would replace {name}, {cause}")));
     }
-    let (source, output) = (scene_of::<D>(&task.mesh, flags)?, Output::new(&task.prefab)?);
-    let mut scene: D::Scene = source.load()?;
-    let mut inputs: Vec<PathBuf> = scene.files().into_iter().map(|path| path.clone()).collect();
-    let mut export = Export::new(output.clone(), task.prefab.clone(), inputs.clone());
-    export.is_prefab = true;
-    let blame = |error: Error| match error.0 {
-        Cause::Scene(fault) => source.blame(fault).into(),
-        Cause::Other(_) => error,
-    };
-    let simulation =
-        Simulation::<D>::assemble(scene, flags.kernel, flags.simd_level()?, Some(export));
-    let mut simulation = simulation?.start().map_err(blame)?;
-    inputs.extend(simulation.inputs());
-    if inputs.iter().any(|input| output.replaces(input)) {
-        return Err(replaces_a_source());
+    Ok(export)
+}
+
+/// Refuses a prefab that would replace one of `inputs`.
+pub(crate) fn check_spares(export: &Export, inputs: &[PathBuf]) -> Result<(), Error> {
+    match inputs.iter().any(|input| export.output.replaces(input)) {
+        true => Err(replaces_a_source(&export.path)),
+        false => Ok(()),
     }
-    simulation.step(flags.steps.unwrap_or(0)).map_err(blame)?;
-    simulation.export().transpose()?;
-    Ok(simulation.resource::<Progress>().notes())
+}
+
+fn replaces_a_source(prefab: &Path) -> Error {
+    Error::new(format!(
+        "its prefab would replace {}, which is among the sources; choose another folder",
+        prefab.display()
+    ))
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::cli::Flags;
 use super::demo::Demo;
-use super::error::{Cause, Error};
+use super::error::Error;
 use super::export::extension;
 use super::kernel::Kernel;
 use super::simulation::Simulation;
@@ -78,7 +78,15 @@ impl<D: Demo> Setup<D> {
     pub(crate) fn load(origin: Origin, flags: &Flags) -> Result<Self, Error> {
         let source = origin.source::<D>()?;
         let source = if origin.takes_overrides { flags.with_overrides(source) } else { source };
-        Ok(Self { scene: source.load()?, origin, source, kernel: flags.kernel })
+        let mut setup = Self { scene: source.load()?, origin, source, kernel: Kernel::default() };
+        let asked = flags.kernel.filter(|_| setup.origin.takes_overrides);
+        setup.kernel = asked.or(setup.scripts_kernel()).unwrap_or_default();
+        Ok(setup)
+    }
+
+    /// The kernel that the scene was saved from, if it is a replay that says so.
+    pub(crate) fn scripts_kernel(&mut self) -> Option<Kernel> {
+        self.scene.script()?.kernel
     }
 
     /// The files that it was made from, each with what a message calls it.
@@ -95,10 +103,7 @@ impl<D: Demo> Setup<D> {
 
     /// Adds the file and the line to a fault that a system found in the scene.
     pub(crate) fn blame(&self, error: Error) -> Error {
-        match error.0 {
-            Cause::Scene(fault) => self.source.blame(fault).into(),
-            Cause::Other(_) => error,
-        }
+        error.placed_in(&self.source)
     }
 
     /// A scene file for `path` that brings `simulation` back, under a comment that says how to check it.

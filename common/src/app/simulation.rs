@@ -46,6 +46,8 @@ pub struct Simulation<D: Demo> {
     waiting: Vec<Pending>,
     /// All that the script and the player have done.
     history: Vec<Cue>,
+    /// How often each key has been sent.
+    presses: Vec<(char, usize)>,
     demo: PhantomData<fn() -> D>,
 }
 
@@ -86,6 +88,7 @@ impl<D: Demo> Simulation<D> {
             step_times: StepTimes::default(),
             waiting,
             history: Vec::new(),
+            presses: Vec::new(),
             demo: PhantomData,
         })
     }
@@ -127,6 +130,12 @@ impl<D: Demo> Simulation<D> {
 
     /// Sends what a player does. Systems see it when they next run.
     pub fn send(&mut self, input: Input) {
+        if let Input::Key(key) = input {
+            match self.presses.iter_mut().find(|(known, _)| *known == key) {
+                Some((_, count)) => *count += 1,
+                None => self.presses.push((key, 1)),
+            }
+        }
         self.remember(input.into());
         self.resources.send(input);
     }
@@ -150,6 +159,7 @@ impl<D: Demo> Simulation<D> {
                 script.actions.push((pending.step, pending.action.clone()));
             }
             script.skip = self.steps_done();
+            script.kernel = Some(*self.resource::<Kernel>());
         }
         start
     }
@@ -219,10 +229,21 @@ impl<D: Demo> Simulation<D> {
         self.resource::<MeshLoader>().companions().to_vec()
     }
 
+    /// The mode that one of the demo's keys has switched to, if it is a switch.
+    #[cfg(feature = "window")]
+    pub(crate) fn mode(&self, key: char) -> Option<&'static str> {
+        let presses = self.presses.iter().find(|(known, _)| *known == key);
+        D::mode(key, presses.map_or(0, |&(_, count)| count), &self.resource())
+    }
+
     /// Writes the export, if one was asked for.
     pub(crate) fn export(&self) -> Option<Result<(), Error>> {
-        let to = self.resources.get()?;
-        Some(self.check_is_finite().and_then(|()| D::export(&self.world, &self.resources, &to)))
+        Some(self.export_to(&*self.resources.get()?))
+    }
+
+    pub(crate) fn export_to(&self, to: &Export) -> Result<(), Error> {
+        self.check_is_finite()?;
+        D::export(&self.world, &self.resources, to)
     }
 
     /// Writes the state as JSON, as `--dump` does. It fails if a number is not finite.

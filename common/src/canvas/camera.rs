@@ -6,10 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::input::Ray;
 
+/// From top to bottom of the window's [`frame_height`].
 const FIELD_OF_VIEW: f32 = 50.0 * std::f32::consts::PI / 180.0;
+/// A narrower window, such as an upright phone, sees as far to each side as one of this shape.
+const NARROWEST: f32 = 4.0 / 3.0;
 /// Just short of straight up or down, where "up" has no meaning.
 const MAX_PITCH: f32 = 1.55;
-/// Radians for a drag across the window's height.
+/// Radians for a drag across the [`frame_height`].
 const ORBIT_RATE: f32 = 4.0;
 /// The distance is multiplied by this for each notch of the wheel.
 const ZOOM_PER_NOTCH: f32 = 0.88;
@@ -57,13 +60,36 @@ fn axes(yaw: f32, pitch: f32) -> (Vec3, Vec3) {
     (back, Vec3::new(yaw.cos(), 0.0, -yaw.sin()))
 }
 
-/// Drags are in window heights, with y down.
+/// Drags are in [`frame_height`]s, with y down.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Motion {
     Orbit(Vec2),
     Pan(Vec2),
     Zoom(f32),
     Reset,
+}
+
+#[cfg_attr(not(feature = "window"), allow(dead_code))]
+impl Motion {
+    /// Makes the picture `factor` times as large.
+    pub(crate) fn magnify(factor: f32) -> Self {
+        Self::Zoom(-factor.log(ZOOM_PER_NOTCH))
+    }
+
+    /// Turns the ground clockwise, as it is seen from above.
+    pub(crate) fn twist(radians: f32) -> Self {
+        Self::Orbit(Vec2::new(-radians / ORBIT_RATE, 0.0))
+    }
+}
+
+/// The part of a window's height that the demo's framing fills. It is all of it, unless that is narrow.
+pub(crate) fn frame_height(size: Vec2) -> f32 {
+    size.y.min(size.x / NARROWEST)
+}
+
+/// Half the picture's height, a metre from the eye.
+fn half_height(size: Vec2) -> f32 {
+    (FIELD_OF_VIEW / 2.0).tan() * (size.y / frame_height(size))
 }
 
 /// What the player has added to the demo's framing. A saved scene holds it.
@@ -84,6 +110,8 @@ impl Viewpoint {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Camera {
     pub(crate) viewpoint: Viewpoint,
+    /// The share of the window's height that something hides, from the bottom. The focus is in the middle of the rest.
+    pub(crate) covered: f32,
     /// The framing of the last view. A pan follows its axes and scale.
     framing: Framing,
 }
@@ -97,6 +125,7 @@ pub(crate) struct View {
     pub(crate) world_to_clip: Mat4,
     /// The window, in the units of the mouse position.
     pub(crate) size: Vec2,
+    covered: f32,
 }
 
 impl Camera {
@@ -134,7 +163,10 @@ impl Camera {
 
         let up = (eye - focus).normalize_or(back).cross(right);
         let (near, far) = (distance * 0.01, distance.max(framing.distance) * 200.0);
-        let projection = opengl::perspective(FIELD_OF_VIEW, size.x / size.y, near, far);
+        let is_narrow = frame_height(size) < size.y;
+        let angle = if is_narrow { 2.0 * half_height(size).atan() } else { FIELD_OF_VIEW };
+        let mut projection = opengl::perspective(angle, size.x / size.y, near, far);
+        projection.z_axis.y = -self.covered;
         View {
             eye,
             focus,
@@ -142,16 +174,18 @@ impl Camera {
             up,
             world_to_clip: projection * look_at_mat4(eye, focus, up),
             size,
+            covered: self.covered,
         }
     }
 }
 
 impl View {
-    /// The view direction, and the offsets from it to the middles of the right and top edges.
+    /// The direction of the middle of the picture, and the offsets from it to the middles of the right and top edges.
     pub(crate) fn frustum_axes(&self) -> [Vec3; 3] {
-        let half_height = (FIELD_OF_VIEW / 2.0).tan();
+        let half_height = half_height(self.size);
         let half_width = half_height * self.size.x / self.size.y;
-        [self.up.cross(self.right), self.right * half_width, self.up * half_height]
+        let middle = self.up.cross(self.right) - self.up * half_height * self.covered;
+        [middle, self.right * half_width, self.up * half_height]
     }
 
     /// Where a point in front of the camera is in the window.
@@ -195,6 +229,34 @@ mod tests {
             let pixel = Camera::default().view(&framing, SIZE).pixel_of(point).unwrap();
             assert!(pixel.min(SIZE - pixel).min_element().abs() < 0.05, "{pixel}");
         }
+    }
+
+    #[test]
+    fn above_the_panel_on_an_upright_phone_the_picture_follows_two_fingers() {
+        let (size, framing) =
+            (Vec2::new(390.0, 844.0), Framing { pitch: 1.5, ..Framing::default() });
+        let seen_after = |motion| {
+            let mut camera = Camera { covered: 0.5, ..Camera::default() };
+            camera.view(&framing, size);
+            camera.apply(motion);
+            let view = camera.view(&framing, size);
+            let pixel = view.pixel_of(Vec3::X).unwrap();
+            assert!(
+                view.ray_through(pixel).direction.distance((Vec3::X - view.eye).normalize()) < 1e-4
+            );
+            pixel - Vec2::new(195.0, 211.0)
+        };
+        let before = seen_after(Motion::Reset);
+        assert!(
+            (before.x - 195.0 * 0.75 / 20.0 / 25_f32.to_radians().tan()).abs() < 0.05,
+            "{before}"
+        );
+        assert!(seen_after(Motion::magnify(2.0)).distance(before * 2.0) < 0.05);
+        assert!((before.angle_to(seen_after(Motion::twist(0.5))) - 0.5).abs() < 0.03);
+        let shift = Vec2::new(30.0, 50.0);
+        assert!(
+            seen_after(Motion::Pan(shift / frame_height(size))).distance(before + shift) < 0.05
+        );
     }
 
     #[test]

@@ -68,6 +68,18 @@ impl Form {
         }
         Ok(form)
     }
+
+    /// Whether one of its entries has this path.
+    pub(crate) fn has(&self, path: &str) -> bool {
+        let mut entries = &self.entries[..];
+        for name in path.split('.') {
+            let Some(entry) = entries.iter().find(|entry| entry.name() == name) else {
+                return false;
+            };
+            entries = entry.entries();
+        }
+        true
+    }
 }
 
 impl Entry {

@@ -30,6 +30,8 @@
 pub(crate) mod change;
 mod declared;
 mod definition;
+#[cfg(feature = "window")]
+pub(crate) mod difference;
 mod field;
 pub(crate) mod form;
 mod outline;

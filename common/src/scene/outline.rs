@@ -112,6 +112,20 @@ pub(super) fn is_one_value(text: &str) -> bool {
     Tokens { text: &wrapped, at: value.end, end: wrapped.len() }.count() == 1
 }
 
+/// The same value with no white space, no comments and no comma before a closing bracket.
+#[cfg(feature = "window")]
+pub(super) fn compact(text: &str) -> String {
+    let mut compact = String::new();
+    for token in (Tokens { text, at: 0, end: text.len() }) {
+        let word = &text[token];
+        if matches!(word, ")" | "]" | "}") && compact.ends_with(',') {
+            compact.pop();
+        }
+        compact += word;
+    }
+    compact
+}
+
 /// The line and column, both from 1, of a byte offset.
 pub(super) fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
     let before = &text[..offset];

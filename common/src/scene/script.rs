@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use simulation_basics::{Invalid, each, in_range, vector_within};
 
 use super::field::Field;
+use crate::app::kernel::Kernel;
 use crate::canvas::camera::Viewpoint;
 use crate::input::{Input, Ray};
 
@@ -19,6 +20,8 @@ pub struct Script {
     pub(crate) camera: Viewpoint,
     /// Steps that a window runs before it first draws.
     pub(crate) skip: u64,
+    /// The one that the actions were played on. It runs unless `--kernel` names the other.
+    pub(crate) kernel: Option<Kernel>,
     pub(crate) actions: Vec<Cue>,
 }
 

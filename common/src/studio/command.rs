@@ -22,10 +22,19 @@ pub(super) enum Command {
     Reload,
     /// A scene file, the name of a built-in scene, or a mesh.
     Open(PathBuf),
+    /// The files that were dropped on the window together.
+    Drop(Vec<PathBuf>),
     /// The path of a field, and its new value as RON.
     Edit(String, String),
+    /// Those that wait for a restart.
     DiscardEdits,
+    /// The refused values at this path, and inside it.
+    Withdraw(String),
     Save(Save),
+    Export(PathBuf),
+    /// Into this folder.
+    Prefab(PathBuf),
+    CopyLink,
     Screenshot,
     ToggleOverlay,
     TogglePanel,
@@ -33,6 +42,8 @@ pub(super) enum Command {
     Camera(Motion),
     Demo(Input),
     Quit,
+    /// One that loses something, once the player has agreed to that.
+    Agreed(Box<Self>),
 }
 
 #[derive(Clone, Debug, PartialEq)]

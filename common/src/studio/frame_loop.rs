@@ -4,12 +4,15 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use glam::Vec2;
-use macroquad::input::prevent_quit;
+use macroquad::input::{is_quit_requested, prevent_quit};
+use macroquad::time::{get_frame_time, get_time};
 use macroquad::window::{next_frame, request_new_screen_size};
 
 use super::command::Command;
 use super::controls::Controls;
-use super::events::{Events, dropped_file, wants_to_quit};
+use super::dropped::Drops;
+use super::edits::Edits;
+use super::events::{Events, dropped_files};
 use super::loader::{self, Loading};
 use super::playback::Playback;
 use super::recorder::Recorder;
@@ -19,6 +22,7 @@ use super::viewport::{Viewport, window_pixels, window_points};
 use super::workbench::Workbench;
 use super::{interpreter, screenshot};
 use crate::app::cli::Flags;
+use crate::app::console::say;
 use crate::app::demo::Demo;
 use crate::app::error::Error;
 use crate::app::interrupt;
@@ -54,10 +58,12 @@ pub(super) async fn play<D: Demo>(
 
     let skip = job.flags.skip;
     let mut frame_loop = FrameLoop::new(Studio {
-        workbench: Workbench::new(setup, simulation),
+        workbench: Workbench::new(setup, simulation, Edits::default()),
         playback: Playback::new(&job.flags, D::STEPS_PER_SECOND),
         viewport: Viewport::new(job.flags.quality),
         interface,
+        drops: Drops::default(),
+        has_stale_input: false,
         job,
     })?;
     loader::go_to_opening(&mut frame_loop.studio, skip).await?;
@@ -119,7 +125,7 @@ impl<D: Demo> FrameLoop<D> {
             }
             self.take_input().await;
             let elapsed = std::mem::replace(&mut last_frame, Instant::now()).elapsed();
-            self.studio.playback.is_closing |= wants_to_quit();
+            self.studio.playback.is_closing |= interrupt::is_raised();
             self.advance(elapsed).or_else(|error| self.halt(error))?;
             self.studio.playback.is_closing |= self.has_reached_the_end();
             self.draw_scene()?;
@@ -137,7 +143,10 @@ impl<D: Demo> FrameLoop<D> {
     /// Writes each file that was asked for, even if another cannot be written.
     fn finish(self, frames: FrameTimes) -> Result<(), Error> {
         let Studio { job, workbench, playback, viewport, .. } = self.studio;
-        let Workbench { setup, mut simulation, trace, .. } = workbench;
+        let Workbench { setup, mut simulation, trace, edits, .. } = workbench;
+        if job.flags.save_replay.is_some() && edits.any_wait() {
+            say("note: the replay leaves out the changes that waited for a restart".to_owned());
+        }
         let screenshot =
             job.output(OutputKind::Screenshot).map_or(Ok(()), screenshot::write_window);
         let recording = self.recorder.map_or(Ok(()), Recorder::finish);
@@ -155,13 +164,14 @@ impl<D: Demo> FrameLoop<D> {
     /// Each event takes effect before the next is looked at. On a slow machine, a click in a text
     /// box and the typing that follows may come in one frame.
     async fn take_input(&mut self) {
-        self.commands.extend(dropped_file().map(Command::Open));
+        let files = dropped_files();
+        self.commands.extend((!files.is_empty()).then_some(Command::Drop(files)));
         self.execute_commands().await;
         while let Some(event) = self.events.next() {
             if !self.studio.interface.takes(event) {
                 let view = self.view();
                 self.controls.picks = self.studio.interface.is_picking();
-                self.commands.extend(self.controls.handle(event, &view));
+                self.commands.extend(self.controls.handle(event, &view, get_time()));
             }
             self.execute_commands().await;
             while self.studio.interface.must_settle() {
@@ -170,13 +180,17 @@ impl<D: Demo> FrameLoop<D> {
             }
         }
         let view = self.view();
-        self.commands.extend(self.controls.hold(&view));
-        self.commands.extend(self.controls.pan_by_arrows());
+        self.commands.extend(self.controls.hold(&view, get_time()));
+        self.commands.extend(self.controls.pan_by_arrows(get_frame_time()));
+        self.commands.extend(is_quit_requested().then_some(Command::Quit));
         self.execute_commands().await;
     }
 
     async fn execute_commands(&mut self) {
         interpreter::execute_all(&mut self.studio, &mut self.commands).await;
+        if std::mem::take(&mut self.studio.has_stale_input) {
+            self.events.discard();
+        }
     }
 
     /// Runs the steps that are due, `elapsed` after the last frame.
@@ -242,6 +256,7 @@ impl<D: Demo> FrameLoop<D> {
         let Studio { workbench, playback, viewport, interface, .. } = &mut self.studio;
         let commands = &mut self.commands;
         interface.lay_out(&mut Subject { workbench, playback, viewport, view: &view, commands });
+        viewport.camera.covered = interface.covered_share();
     }
 
     fn view(&mut self) -> View {

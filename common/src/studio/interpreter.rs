@@ -1,30 +1,72 @@
 //! What each command does.
 
 use std::collections::VecDeque;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::browser::{self, IS_PAGE};
 use super::command::{Command, Save};
+use super::edits::Edits;
 use super::state::Studio;
+use super::ui::Question;
 use super::viewport::window_pixels;
 use super::workbench::Workbench;
-use super::{loader, screenshot};
+use super::{exporter, link, loader, screenshot};
+use crate::app::console::say;
 use crate::app::demo::Demo;
 use crate::app::error::Error;
 use crate::app::kernel::Kernel;
+use crate::app::mesh_loader::MeshLoader;
+use crate::app::setup::Setup;
+use crate::input::Input;
 
 /// What cannot be done is shown in the window, and the simulation goes on as it was.
 pub(super) async fn execute_all<D: Demo>(studio: &mut Studio<D>, commands: &mut VecDeque<Command>) {
     while let Some(command) = commands.pop_front() {
-        if !matches!(command, Command::Camera(_) | Command::Demo(_)) {
+        if !matches!(command, Command::Camera(_) | Command::Demo(Input::Hold(_))) {
             studio.interface.refresh();
         }
-        if let Err(error) = execute(studio, command).await {
+        if let Some(question) = question_before(studio, &command) {
+            studio.interface.ask(question);
+            continue;
+        }
+        if let Err(error) = execute(studio, command, commands).await {
             studio.interface.warn(error.to_string());
         }
+        browser::set_unsaved(studio.workbench.edits.unsaved().is_some());
     }
 }
 
-async fn execute<D: Demo>(studio: &mut Studio<D>, command: Command) -> Result<(), Error> {
+/// What the player must agree to first, if the command would lose something.
+fn question_before<D: Demo>(studio: &Studio<D>, command: &Command) -> Option<Question> {
+    let flags = &studio.job.flags;
+    let unsaved =
+        || Some(format!("Your changes to {} are not saved.", studio.workbench.edits.unsaved()?));
+    let (text, agreement) = match command {
+        Command::Open(path) => {
+            let name = path.file_name().unwrap_or_default().display();
+            (format!("{} Open {name} without them?", unsaved()?), "Discard and open")
+        }
+        // A replay will hold them, and a run of a set length has no player. A second try is an answer.
+        Command::Quit if IS_PAGE || flags.save_replay.is_some() || flags.steps.is_some() => {
+            return None;
+        }
+        Command::Quit if !studio.interface.asks_about(command) => {
+            (format!("{} Press Esc again to quit without them.", unsaved()?), "Discard and quit")
+        }
+        Command::Export(path) if path.symlink_metadata().is_ok() => {
+            (format!("{} is there already.", path.display()), "Replace it")
+        }
+        _ => return None,
+    };
+    Some(Question { text, agreement, command: command.clone() })
+}
+
+/// `next` are the commands that follow it.
+async fn execute<D: Demo>(
+    studio: &mut Studio<D>,
+    command: Command,
+    next: &mut VecDeque<Command>,
+) -> Result<(), Error> {
     let Studio { workbench, playback, viewport, interface, .. } = studio;
     match command {
         Command::TogglePause => playback.is_paused ^= true,
@@ -39,12 +81,21 @@ async fn execute<D: Demo>(studio: &mut Studio<D>, command: Command) -> Result<()
         Command::Kernel(kernel) => restart(studio, Some(kernel)).await?,
         Command::Restart => restart(studio, None).await?,
         Command::Reload => reload(studio).await?,
-        Command::Open(path) => open(studio, &path).await?,
-        Command::Edit(path, value) => {
-            workbench.edits.make(&mut workbench.simulation, path, value)?
+        Command::Open(path) => {
+            studio.drops.note_opening(&path);
+            let opened = open(studio, &path).await;
+            opened.inspect_err(|error| studio.drops.failure = error.to_string())?;
         }
+        Command::Drop(files) => next.push_front(command_for_drop(studio, &files)?),
+        Command::Edit(path, value) => edit(studio, &path, &value),
         Command::DiscardEdits => workbench.edits.discard_waiting(),
+        Command::Withdraw(path) => workbench.edits.withdraw(&path),
         Command::Save(save) => save_scene(studio, &save)?,
+        Command::Export(path) => exporter::export(studio, &path).await?,
+        Command::Prefab(folder) => exporter::prefab(studio, &folder).await?,
+        Command::CopyLink => {
+            browser::copy_link(&link::flags(workbench, viewport.camera.viewpoint)?)
+        }
         Command::Screenshot => save_screenshot(studio)?,
         Command::ToggleOverlay => interface.toggle_overlay(),
         Command::TogglePanel => interface.toggle_panel(),
@@ -52,8 +103,17 @@ async fn execute<D: Demo>(studio: &mut Studio<D>, command: Command) -> Result<()
         Command::Camera(motion) => viewport.camera.apply(motion),
         Command::Demo(input) => workbench.simulation.send(input),
         Command::Quit => playback.quit(),
+        Command::Agreed(command) => Box::pin(execute(studio, *command, next)).await?,
     }
     Ok(())
+}
+
+fn edit<D: Demo>(studio: &mut Studio<D>, path: &str, value: &str) {
+    let Workbench { edits, simulation, .. } = &mut studio.workbench;
+    edits.make(simulation, path, value);
+    if let Some(refusal) = edits.refusals().last().filter(|refusal| refusal.path == path) {
+        say(format!("refused {path}: {}", refusal.cause));
+    }
 }
 
 fn set_threads<D: Demo>(studio: &mut Studio<D>, count: usize) -> Result<(), Error> {
@@ -71,29 +131,79 @@ async fn restart<D: Demo>(studio: &mut Studio<D>, new_kernel: Option<Kernel>) ->
     if let Some(kernel) = new_kernel {
         edited.kernel = kernel;
     }
-    loader::start(studio, edited).await
+    let edits = edits.started();
+    let started = loader::start(studio, edited, edits).await;
+    if let Some(fault) = started.as_ref().err().and_then(Error::fault) {
+        studio.workbench.edits.refuse_for(fault);
+    }
+    started.map(drop)
 }
 
 async fn reload<D: Demo>(studio: &mut Studio<D>) -> Result<(), Error> {
-    let origin = studio.workbench.setup.origin.clone();
-    let news = format!("reloaded {}", origin.shown_path().display());
-    loader::load(studio, origin).await?;
-    studio.interface.tell(news);
+    let Workbench { setup: old, edits: old_edits, .. } = &mut studio.workbench;
+    let mut setup = Setup::load(old.origin.clone(), &studio.job.flags)?;
+    let edits = old_edits.carry_to(&mut setup);
+    // The player's choice stands, unless the file has just named another kernel.
+    let named = setup.scripts_kernel();
+    setup.kernel = named.filter(|_| named != old.scripts_kernel()).unwrap_or(old.kernel);
+
+    let mut news = format!("reloaded {}", setup.origin.shown_path().display());
+    if let Some(fields) = edits.changed() {
+        news += &format!(", and kept your changes to {fields}");
+    }
+    let mut warnings = Vec::new();
+    for refusal in &edits.refusals()[old_edits.refusals().len()..] {
+        warnings.push(format!("your change to {} no longer fits: {}", refusal.path, refusal.cause));
+    }
+    if loader::start(studio, setup, edits).await? {
+        tell_of_loading(studio, news, warnings);
+    }
     Ok(())
 }
 
+/// It runs on the kernel that is running, unless it is a replay that names its own.
 async fn open<D: Demo>(studio: &mut Studio<D>, path: &Path) -> Result<(), Error> {
-    let origin = studio.workbench.setup.origin.opening::<D>(path);
-    loader::load(studio, origin).await?;
-    loader::go_to_opening(studio, None).await?;
-    studio.interface.tell(format!("opened {}", path.display()));
+    let old = &studio.workbench.setup;
+    let mut setup = Setup::<D>::load(old.origin.opening::<D>(path), &studio.job.flags)?;
+    let named = setup.scripts_kernel().filter(|_| setup.origin.mesh.is_none());
+    setup.kernel = named.unwrap_or(old.kernel);
+    if loader::start(studio, setup, Edits::default()).await? {
+        loader::go_to_opening(studio, None).await?;
+        tell_of_loading(studio, format!("opened {}", path.display()), Vec::new());
+    }
     Ok(())
+}
+
+/// Adds what the meshes had to do without. With any warning, the news stays until it is dismissed.
+fn tell_of_loading<D: Demo>(studio: &mut Studio<D>, news: String, mut warnings: Vec<String>) {
+    const MAX_SHOWN: usize = 4;
+    let loader = studio.workbench.simulation.resource::<MeshLoader>();
+    warnings.extend(loader.warnings.iter().take(MAX_SHOWN).cloned());
+    if loader.warnings.iter().any(|warning| warning.contains("is missing")) {
+        let advice = if IS_PAGE {
+            "drop what is missing on the page too"
+        } else {
+            "put what is missing beside the mesh, and open that again"
+        };
+        warnings.push(advice.to_owned());
+    }
+    match warnings.is_empty() {
+        true => studio.interface.tell(news),
+        false => studio.interface.caution(format!("{news}\n{}", warnings.join("\n"))),
+    }
+}
+
+/// To drop a file that is in use again is a page's way of saving it again.
+fn command_for_drop<D: Demo>(studio: &mut Studio<D>, files: &[PathBuf]) -> Result<Command, Error> {
+    let path = studio.drops.choose(files, D::OPENS.is_some())?;
+    let setup = &studio.workbench.setup;
+    let is_in_use =
+        path == setup.origin.shown_path() || setup.input_paths().any(|input| input == path);
+    Ok(if is_in_use { Command::Reload } else { Command::Open(path) })
 }
 
 fn save_scene<D: Demo>(studio: &mut Studio<D>, save: &Save) -> Result<(), Error> {
-    if let Some(flag) = studio.job.replacer_of(&save.path) {
-        return Err(Error::new(format!("{flag} will replace {}", save.path.display())));
-    }
+    studio.job.check_is_free(&save.path)?;
     // A key that came earlier in this frame changes the scene only when the frame's systems run.
     let Studio { workbench, playback, viewport, .. } = studio;
     viewport.render(&mut workbench.simulation, playback, viewport.quality, window_pixels())?;

@@ -3,10 +3,11 @@
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
 
-use macroquad::input::{KeyCode, is_key_pressed};
+use macroquad::input::{KeyCode, is_key_pressed, touches};
 use macroquad::window::next_frame;
 use simulation_basics::Progress;
 
+use super::edits::Edits;
 use super::events::wants_to_quit;
 use super::state::Studio;
 use super::ui::Interface;
@@ -15,7 +16,7 @@ use crate::app::demo::Demo;
 use crate::app::error::Error;
 use crate::app::job::Job;
 use crate::app::progress_bar::BAR_DELAY;
-use crate::app::setup::{Origin, Setup};
+use crate::app::setup::Setup;
 use crate::app::simulation::Simulation;
 use crate::scene::Scene;
 use crate::time::Instant;
@@ -23,29 +24,20 @@ use crate::time::Instant;
 /// How often the progress bar is drawn.
 const REDRAW_INTERVAL: Duration = Duration::from_millis(200);
 
-/// Reads a scene and starts it, with the kernel that is running.
-pub(super) async fn load<D: Demo>(studio: &mut Studio<D>, origin: Origin) -> Result<(), Error> {
-    let mut setup = Setup::load(origin, &studio.job.flags)?;
-    setup.kernel = studio.workbench.setup.kernel;
-    start(studio, setup).await
-}
-
-/// The running simulation is replaced only by one that has started.
-pub(super) async fn start<D: Demo>(studio: &mut Studio<D>, setup: Setup<D>) -> Result<(), Error> {
-    let Studio { job, workbench, playback, viewport, interface } = studio;
+/// The running simulation is replaced only by one that has started. Says whether the player waited
+/// for that. `edits` are those that `setup` has in it.
+pub(super) async fn start<D: Demo>(
+    studio: &mut Studio<D>,
+    setup: Setup<D>,
+    edits: Edits,
+) -> Result<bool, Error> {
+    let Studio { job, workbench, playback, viewport, interface, .. } = studio;
     let loading = Loading::begin(job, &setup, playback.threads())?;
-    let started = match loading.wait(job, &setup, BAR_DELAY)? {
-        None => loading.wait_with_bar(job, &setup, interface).await?,
-        ready => ready,
-    };
-    let Some(simulation) = started else {
-        playback.quit();
-        return Ok(());
-    };
-    *workbench = Workbench::new(setup, simulation);
+    let Some(simulation) = loading.finish(job, &setup, interface).await? else { return Ok(false) };
+    *workbench = Workbench::new(setup, simulation, edits);
     viewport.forget_the_run();
     interface.forget_the_run();
-    viewport.extract(&mut workbench.simulation, playback, 1.0)
+    viewport.extract(&mut workbench.simulation, playback, 1.0).map(|()| true)
 }
 
 /// Puts the camera and the clock where the scene's script has them. `skip` overrides its steps.
@@ -63,28 +55,49 @@ pub(super) async fn go_to_opening<D: Demo>(
 }
 
 async fn skip_ahead<D: Demo>(studio: &mut Studio<D>, steps: u64) -> Result<(), Error> {
-    let progress = Progress::default();
-    progress.begin("skipping ahead", usize::try_from(steps).unwrap_or(usize::MAX));
-    let mut last_redraw = Instant::now();
+    let mut bar = Bar::new("skipping ahead", steps);
     for _ in 0..steps {
         studio.step()?;
-        progress.advance(1);
-        if last_redraw.elapsed() >= REDRAW_INTERVAL {
-            if !show_progress(&progress, &mut studio.interface).await {
-                studio.playback.quit();
-                break;
-            }
-            last_redraw = Instant::now();
+        if !bar.advance(&mut studio.interface).await {
+            break;
         }
     }
     Ok(())
 }
 
-/// Draws one frame of a progress bar, and says whether the player will wait any longer.
+/// The progress of a number of steps.
+pub(super) struct Bar {
+    progress: Progress,
+    last_redraw: Instant,
+}
+
+impl Bar {
+    pub(super) fn new(task: &'static str, steps: u64) -> Self {
+        let progress = Progress::default();
+        progress.begin(task, usize::try_from(steps).unwrap_or(usize::MAX));
+        Self { progress, last_redraw: Instant::now() }
+    }
+
+    /// Counts a step, and says whether the player will wait any longer.
+    pub(super) async fn advance<D: Demo>(&mut self, interface: &mut Interface<D>) -> bool {
+        self.progress.advance(1);
+        if self.last_redraw.elapsed() < REDRAW_INTERVAL {
+            return true;
+        }
+        let will_wait = show_progress(&self.progress, interface).await;
+        self.last_redraw = Instant::now();
+        will_wait
+    }
+}
+
+/// Draws one frame of a progress bar, and says whether the player will wait any longer. The frame loop
+/// then sees the Esc too, or the wish to quit.
 async fn show_progress<D: Demo>(progress: &Progress, interface: &mut Interface<D>) -> bool {
     interface.draw_progress(progress);
     next_frame().await;
-    !(wants_to_quit() || is_key_pressed(KeyCode::Escape))
+    // A touch screen has no Esc.
+    let has_two_fingers = touches().len() > 1;
+    !(wants_to_quit() || is_key_pressed(KeyCode::Escape) || has_two_fingers)
 }
 
 /// A simulation whose start-up systems may be running on other threads.
@@ -95,7 +108,10 @@ pub(super) struct Loading<D: Demo> {
 
 impl<D: Demo> Loading<D> {
     pub(super) fn begin(job: &Job, setup: &Setup<D>, threads: usize) -> Result<Self, Error> {
-        let simulation = job.assemble(setup)?;
+        Self::of(job.assemble(setup)?, threads)
+    }
+
+    pub(super) fn of(simulation: Simulation<D>, threads: usize) -> Result<Self, Error> {
         let progress = simulation.resource::<Progress>().clone();
         let (sender, started) = channel();
         let start = move || _ = sender.send(simulation.start());
@@ -127,6 +143,19 @@ impl<D: Demo> Loading<D> {
         }
     }
 
+    /// As [`wait_with_bar`](Self::wait_with_bar), but a short wait shows no bar.
+    pub(super) async fn finish(
+        self,
+        job: &Job,
+        setup: &Setup<D>,
+        interface: &mut Interface<D>,
+    ) -> Result<Option<Simulation<D>>, Error> {
+        match self.wait(job, setup, BAR_DELAY)? {
+            None => self.wait_with_bar(job, setup, interface).await,
+            ready => Ok(ready),
+        }
+    }
+
     /// Draws the bar until the simulation is ready, or gives nothing if the player quits first.
     pub(super) async fn wait_with_bar(
         self,
@@ -139,6 +168,7 @@ impl<D: Demo> Loading<D> {
                 return Ok(Some(simulation));
             }
         }
+        self.progress.cancel();
         Ok(None)
     }
 }

@@ -1,5 +1,6 @@
 //! All that a command can change.
 
+use super::dropped::Drops;
 use super::playback::Playback;
 use super::ui::Interface;
 use super::viewport::Viewport;
@@ -14,6 +15,9 @@ pub(super) struct Studio<D: Demo> {
     pub(super) playback: Playback,
     pub(super) viewport: Viewport,
     pub(super) interface: Interface<D>,
+    pub(super) drops: Drops,
+    /// Whether the events that have piled up were meant for a progress bar.
+    pub(super) has_stale_input: bool,
 }
 
 impl<D: Demo> Studio<D> {

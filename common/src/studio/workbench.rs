@@ -1,17 +1,21 @@
-//! The simulation that the window runs, with its scene and its edits. A restart replaces it all.
+//! The simulation that the window runs, with its scene and its edits.
+
+use std::path::PathBuf;
 
 use hecs::Entity;
 
 use super::command::Save;
-use super::edits::Edits;
+use super::edits::{Edits, Saved};
 use super::watch::Watch;
 use crate::app::demo::Demo;
 use crate::app::error::Error;
+use crate::app::export::extension;
 use crate::app::output::Output;
-use crate::app::setup::Setup;
+use crate::app::setup::{Origin, Setup};
 use crate::app::simulation::Simulation;
 use crate::canvas::camera::Viewpoint;
 use crate::ecs::{Span, Stage};
+use crate::mesh_file::MeshFile;
 use crate::scene::Scene;
 
 pub(super) struct Workbench<D: Demo> {
@@ -33,16 +37,22 @@ fn watch<D: Demo>(setup: &Setup<D>, simulation: &Simulation<D>) -> Watch {
 }
 
 impl<D: Demo> Workbench<D> {
-    pub(super) fn new(setup: Setup<D>, simulation: Simulation<D>) -> Self {
+    pub(super) fn new(setup: Setup<D>, simulation: Simulation<D>, edits: Edits) -> Self {
         Self {
             watch: watch(&setup, &simulation),
             setup,
             simulation,
-            edits: Edits::default(),
+            edits,
             picked: None,
             timeline: Vec::new(),
             trace: Vec::new(),
         }
+    }
+
+    /// The mesh file that was opened, or else the first that the scene names.
+    pub(super) fn mesh(&self) -> Option<PathBuf> {
+        let is_mesh = |path: &PathBuf| MeshFile::EXTENSIONS.contains(&&*extension(path));
+        self.setup.origin.mesh.clone().or_else(|| self.setup.input_paths().find(is_mesh))
     }
 
     /// Call this once a frame. With `is_traced`, nothing that is taken is dropped.
@@ -82,10 +92,16 @@ impl<D: Demo> Workbench<D> {
             let mut scene = self.simulation.resource::<D::Scene>().clone();
             if let Some(script) = scene.script() {
                 script.camera = camera;
+                script.kernel = script.kernel.and(Some(self.setup.kernel));
             }
             crate::scene::to_ron_at(scene, path)?
         };
-        Output::new(path)?.write(|out| out.write_all(text.as_bytes()))?;
+        let output = Output::new(path)?;
+        output.write(|out| out.write_all(text.as_bytes()))?;
+        // A mesh that was opened is laid over the file, and the edits must come after it.
+        let Origin { scene, mesh, .. } = &self.setup.origin;
+        let is_own = mesh.is_none() && output.replaces(scene);
+        self.edits.note_saved(if is_own { Saved::InTheScenesFile } else { Saved::Elsewhere });
         // Saving over its own file is no reason to start again.
         self.watch = watch(&self.setup, &self.simulation);
         Ok(())

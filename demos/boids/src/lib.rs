@@ -88,8 +88,9 @@ impl Demo for BoidsDemo {
         Control::Key(view::RIDE_KEY, "ride behind a fish"),
         Control::Key(view::CELLS_KEY, "occupied cells"),
     ];
-    const EXPORT: Option<ExportKind> =
-        Some(ExportKind::new("Write the paths of the scene's `tracks` at exit", &["csv"]));
+    const EXPORT: Option<ExportKind> = Some(
+        ExportKind::new("Write the paths of the scene's `tracks`", &["csv"]).with_options("tracks"),
+    );
     const OPENS: Option<&'static str> = Some("a mesh to draw in place of the first school's fish");
 
     type Scene = scene::Scene;
@@ -155,6 +156,15 @@ impl Demo for BoidsDemo {
 
     fn open(path: &str, scene: SceneSource) -> SceneSource {
         scene.imply("schools.0.mesh", format!("{path:?}"))
+    }
+
+    fn mode(key: char, presses: usize, scene: &scene::Scene) -> Option<&'static str> {
+        match key {
+            player::SCARE_KEY => Some(["lure", "scare"][presses % 2]),
+            view::RIDE_KEY => Some(if scene.view.ride { "on" } else { "off" }),
+            view::CELLS_KEY => Some(if scene.view.cells { "on" } else { "off" }),
+            _ => None,
+        }
     }
 
     fn is_finite(world: &World, _: &Resources) -> bool {

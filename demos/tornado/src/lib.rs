@@ -146,6 +146,10 @@ impl Demo for TornadoDemo {
             .imply("bars.material", "(ductility: 0.03)")
     }
 
+    fn mode(key: char, _: usize, scene: &scene::Scene) -> Option<&'static str> {
+        (key == view::STRAIN_KEY).then_some(if scene.view.strain { "on" } else { "off" })
+    }
+
     fn is_finite(world: &World, resources: &Resources) -> bool {
         report::is_finite(world, resources)
     }

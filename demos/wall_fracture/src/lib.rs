@@ -90,12 +90,14 @@ impl Demo for WallDemo {
         Control::Click("shoot"),
         Control::Hold("laser"),
         Control::Key(weapons::EXPLODE_KEY, "click: ball or blast"),
-        Control::Key(weapons::GRAB_KEY, "hold: laser or grab"),
+        Control::Key(weapons::GRAB_KEY, "hold: laser or hand"),
         Control::Key(view::VIEW_KEY, "next view"),
         Control::Key(view::ISLAND_KEY, "island colours"),
     ];
-    const EXPORT: Option<ExportKind> =
-        Some(ExportKind::new("Write the chunks, as they lie at the start", &["glb", "obj"]));
+    const EXPORT: Option<ExportKind> = Some(
+        ExportKind::new("Write the chunks, as they lie at the start", &["glb", "obj"])
+            .with_options("export"),
+    );
     const OPENS: Option<&'static str> =
         Some("an OBJ, glTF, GLB, STL or PLY mesh to cut, fitted to a height of 4 m");
     const PREFAB: Option<&'static str> = Some(
@@ -188,6 +190,20 @@ impl Demo for WallDemo {
 
     fn export(world: &World, resources: &Resources, to: &Export) -> Result<(), Error> {
         export::write(world, resources, to)
+    }
+
+    fn exports_the_run(scene: &scene::Scene) -> bool {
+        scene.export.animation
+    }
+
+    fn mode(key: char, presses: usize, scene: &scene::Scene) -> Option<&'static str> {
+        match key {
+            weapons::EXPLODE_KEY => Some(["ball", "blast"][presses % 2]),
+            weapons::GRAB_KEY => Some(["laser", "hand"][presses % 2]),
+            view::VIEW_KEY => Some(scene.view.name()),
+            view::ISLAND_KEY => Some(if scene.view == scene::View::Islands { "on" } else { "off" }),
+            _ => None,
+        }
     }
 
     fn is_finite(world: &World, resources: &Resources) -> bool {

@@ -50,7 +50,9 @@ pub mod in_memory {
     pub(super) fn read(path: &Path) -> io::Result<Vec<u8>> {
         let files = FILES.lock().unwrap_or_else(PoisonError::into_inner);
         let missing = || io::Error::new(io::ErrorKind::NotFound, "drop this file on the page too");
-        files.get(&Path::new("/").join(path)).cloned().ok_or_else(missing)
+        // A dropped file has no folder, though a mesh may name it as `textures/wood.png`.
+        let name = path.file_name().unwrap_or_default();
+        files.get(&Path::new("/").join(name)).cloned().ok_or_else(missing)
     }
 }
 

@@ -1,15 +1,16 @@
 //! A widget for each kind of value in a scene, under its name, unit, range and help.
 
+use std::cell::Cell;
 use std::collections::{HashMap, VecDeque};
 
 use egui::collapsing_header::CollapsingState;
 use egui::{Align, ComboBox, DragValue, Id, Layout, RichText, TextEdit, Ui};
 
-use super::style::{AMBER, TEXT, hint};
+use super::style::{AMBER, ERROR, TEXT, box_margin, hint};
 use crate::scene::form::{Entry, Value, in_short};
 use crate::scene::{Field, Scene, range};
 use crate::studio::command::Command;
-use crate::studio::edits::Edits;
+use crate::studio::edits::{Edits, is_within};
 
 /// By path. Finding one prints the whole scene, so it is done once, when its field comes into view.
 pub(super) type Ranges = HashMap<String, Option<[f64; 2]>>;
@@ -35,7 +36,12 @@ impl<S: Scene> FieldEditor<'_, S> {
         let field = Field::find(S::FIELDS, &entry.path).filter(|_| list.is_none());
         let id = Id::new(&entry.path);
         let heading = |editor: &mut Self, ui: &mut Ui| {
-            let colour = if editor.edits.waits_at(&entry.path) { AMBER } else { TEXT };
+            let refusals = editor.edits.refusals();
+            let colour = match editor.edits.waits_at(&entry.path) {
+                _ if refusals.iter().any(|refusal| is_within(&refusal.path, &entry.path)) => ERROR,
+                true => AMBER,
+                false => TEXT,
+            };
             ui.label(RichText::new(entry.name().replace('_', " ")).color(colour));
             // A widget keeps its identity, and so a drag, when the rows above it change.
             let layout = Layout::right_to_left(Align::Center);
@@ -47,6 +53,7 @@ impl<S: Scene> FieldEditor<'_, S> {
         };
         if !matches!(entry.value, Value::Struct(_) | Value::List { .. }) {
             ui.horizontal(|ui| heading(self, ui));
+            self.refusals(ui, entry);
             return self.help(ui, entry, field);
         }
         // What can be tuned at once is what a player looks for first.
@@ -59,17 +66,32 @@ impl<S: Scene> FieldEditor<'_, S> {
         let is_open = list.is_none_or(|_| entry.name() == "0" && has_live_fields(entry));
         let state = CollapsingState::load_with_default_open(ui.ctx(), id, is_open);
         state.show_header(ui, |ui| heading(self, ui)).body(|ui| {
+            self.refusals(ui, entry);
             self.help(ui, entry, field);
             let list = matches!(entry.value, Value::List { .. }).then_some(entry);
             entry.entries().iter().for_each(|inner| self.entry(ui, inner, list));
             if let Value::List { unlisted: unlisted @ 1.., .. } = entry.value {
-                ui.label(hint(format!("and {unlisted} more, which only the file can change")));
+                ui.label(hint(format!(
+                    "and {unlisted} more, which \"Any field\" below can change"
+                )));
             }
         });
     }
 
     fn edit(&mut self, entry: &Entry, value: String) {
         self.commands.push_back(Command::Edit(entry.path.clone(), value));
+    }
+
+    /// Why the value that it shows, or a part of its vector, has not been taken.
+    fn refusals(&mut self, ui: &mut Ui, entry: &Entry) {
+        let is_vector = matches!(entry.value, Value::Vector(_));
+        for refusal in self.edits.refusals() {
+            let is_here =
+                refusal.path == entry.path || is_vector && is_within(&refusal.path, &entry.path);
+            if is_here && show_refusal(ui, refusal.cause.clone()) {
+                self.commands.push_back(Command::Withdraw(refusal.path.clone()));
+            }
+        }
     }
 
     fn range(&mut self, ui: &Ui, entry: &Entry) -> Option<[f64; 2]> {
@@ -162,19 +184,25 @@ impl<S: Scene> FieldEditor<'_, S> {
                     0.0
                 };
                 let speed = (DRAG_RATE * number.abs()).max(least_speed);
-                let drag =
-                    DragValue::new(&mut number).range(low..=high).clamp_existing_to_range(false);
-                let drag = drag
+                // egui would clamp a typed number, or drop what it cannot read, without a word.
+                let typed = Cell::new(None);
+                let drag = DragValue::new(&mut number)
+                    .range(low..=high)
+                    .clamp_existing_to_range(false)
                     .speed(speed)
                     .update_while_editing(false)
-                    .custom_formatter(|number, _| in_short(number));
-                if ui.add(if is_whole { drag.fixed_decimals(0) } else { drag }).changed()
-                    && number != before
+                    .custom_formatter(|number, _| in_short(number))
+                    .custom_parser(|text| {
+                        typed.set(Some(text.to_owned()));
+                        None
+                    });
+                let is_dragged =
+                    ui.add(if is_whole { drag.fixed_decimals(0) } else { drag }).changed();
+                let dragged = is_dragged.then(|| number.to_string());
+                if let Some(text) = typed.take().or(dragged)
+                    && text.parse() != Ok(before)
                 {
-                    self.edit(
-                        entry,
-                        if is_whole { format!("{number:.0}") } else { format!("{number:?}") },
-                    );
+                    self.edit(entry, number_as_ron(&text, is_whole));
                 }
             }
             &Value::Flag(mut flag) => {
@@ -183,7 +211,12 @@ impl<S: Scene> FieldEditor<'_, S> {
                 }
             }
             Value::Text(text) => {
-                if let Some(typed) = text_box(ui, &entry.path, text, 190.0) {
+                if let Some(typed) = text_box(
+                    ui,
+                    &entry.path,
+                    text,
+                    (ui.available_width() - 10.0).clamp(40.0, 190.0),
+                ) {
                     self.edit(entry, format!("{typed:?}"));
                 }
             }
@@ -193,11 +226,31 @@ impl<S: Scene> FieldEditor<'_, S> {
     }
 }
 
+/// Says whether the player withdraws the value.
+pub(super) fn show_refusal(ui: &mut Ui, cause: String) -> bool {
+    let row = |ui: &mut Ui| {
+        let is_withdrawn = ui.small_button("undo").clicked();
+        ui.add(egui::Label::new(hint(cause).color(ERROR)).wrap());
+        is_withdrawn
+    };
+    ui.horizontal_top(row).inner
+}
+
+/// A number as RON. What was typed and is no such number stays as it is, for the scene to say why.
+fn number_as_ron(typed: &str, is_whole: bool) -> String {
+    match typed.trim().replace('−', "-").parse::<f64>() {
+        Ok(number) if is_whole && number.fract() == 0.0 => format!("{number:.0}"),
+        Ok(number) => format!("{number:?}"),
+        Err(_) => typed.to_owned(),
+    }
+}
+
 /// Gives what was typed when the box loses the keyboard, unless Esc took it.
 pub(super) fn text_box(ui: &mut Ui, name: &str, current: &str, width: f32) -> Option<String> {
     let id = Id::new(("typed", name));
     let mut text = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| current.to_owned());
-    let response = ui.add(TextEdit::singleline(&mut text).id(id).desired_width(width));
+    let response =
+        ui.add(TextEdit::singleline(&mut text).id(id).margin(box_margin(ui)).desired_width(width));
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, text.clone()));
     }

@@ -5,11 +5,14 @@
 
 mod backend;
 mod entities_tab;
+mod export_tab;
 mod field_editor;
 mod interface;
+mod key_list;
 mod overlay;
 mod panel;
 mod plot;
+mod question;
 mod scene_tab;
 mod schedule_tab;
 mod speed_tab;
@@ -18,4 +21,5 @@ mod subject;
 mod timeline;
 
 pub(super) use interface::Interface;
+pub(super) use question::Question;
 pub(super) use subject::Subject;

@@ -2,38 +2,40 @@
 //! takes one pass and little time.
 
 use egui::{
-    Align2, Color32, Context, LayerId, Mesh, Painter, Pos2, Rect, Rgba, Shape, Vec2, pos2, vec2,
+    Align2, Color32, Context, Id, LayerId, Mesh, Order, Painter, Pos2, Rect, Rgba, Shape, Vec2,
+    pos2, vec2,
 };
 use macroquad::time::get_time;
 use simulation_basics::Progress;
 
+use super::key_list::{BUTTON_HEIGHT, Target, draw_bar, draw_button, draw_list};
 use super::plot::Plots;
-use super::style::{ACCENT, CARD, CONTROL, ERROR, LABEL, MONO, PANEL, TEXT, grouped};
+use super::style::{ACCENT, CARD, CONTROL, LABEL, MARGIN, MONO, PANEL, ROUNDING, TEXT, grouped};
 use super::subject::Subject;
 use crate::app::clock::Clock;
 use crate::app::console::say;
 use crate::app::demo::Demo;
 use crate::app::stats::Stats;
 use crate::canvas::{Canvas, Legend};
-use crate::input::Control;
 use crate::studio::command::Command;
-use crate::studio::controls::key_list;
 
 /// Seconds between updates of the figures. Faster cannot be read, and counting costs time.
 const REFRESH_INTERVAL: f64 = 0.25;
 /// Seconds that good news stays.
 const NOTICE_TIME: f64 = 5.0;
 const LINE: f32 = 16.0;
-const MARGIN: f32 = 10.0;
-const ROUNDING: f32 = 5.0;
 const PLOT_SIZE: Vec2 = vec2(220.0, 72.0);
 /// In less room than this, the key list and the plots would hide the picture.
 const ROOMY: f32 = 620.0;
+/// In less, not even the figures fit.
+const MIN_WIDTH: f32 = 220.0;
+/// In less, the bar of buttons would hide the picture.
+const MIN_HEIGHT: f32 = 290.0;
+const FIGURES_ON_A_PHONE: usize = 3;
 
 pub(super) struct Overlay {
     pub(super) is_visible: bool,
     pub(super) notice: Option<Notice>,
-    keys: Vec<(String, String)>,
     stats: Option<Stats>,
     plots: Plots,
     frame_rate: f64,
@@ -44,16 +46,16 @@ pub(super) struct Overlay {
 
 pub(super) struct Notice {
     text: String,
-    /// With none, it is an error, and stays.
+    colour: Color32,
+    /// With none, it stays.
     until: Option<f64>,
 }
 
 impl Overlay {
-    pub(super) fn new(controls: &[Control], is_visible: bool) -> Self {
+    pub(super) fn new(is_visible: bool) -> Self {
         Self {
             is_visible,
             notice: None,
-            keys: key_list(controls),
             stats: None,
             plots: Plots::default(),
             frame_rate: 0.0,
@@ -63,9 +65,11 @@ impl Overlay {
         }
     }
 
-    pub(super) fn announce(&mut self, text: String, is_error: bool) {
+    /// Only what has the usual colour of text is good news, and goes by itself.
+    pub(super) fn announce(&mut self, text: String, colour: Color32) {
         say(text.clone());
-        self.notice = Some(Notice { text, until: (!is_error).then(|| get_time() + NOTICE_TIME) });
+        let until = (colour == TEXT).then(|| get_time() + NOTICE_TIME);
+        self.notice = Some(Notice { text, colour, until });
     }
 
     /// Says whether it has anything new to show.
@@ -93,46 +97,93 @@ impl Overlay {
         context: &Context,
         subject: &mut Subject<D>,
         is_panel_open: bool,
-    ) -> [Rect; 2] {
+        is_touch: bool,
+    ) -> Vec<Rect> {
         let painter = context.layer_painter(LayerId::background());
-        let room = context.available_rect().shrink(MARGIN);
-        let was_clicked = |rect: Rect| {
-            context.input(|input| {
-                input.pointer.primary_clicked()
-                    && input.pointer.interact_pos().is_some_and(|at| rect.contains(at))
-            })
+        let mut room = context.available_rect().shrink(MARGIN);
+        let mut targets = match self.is_visible {
+            true => self.draw_cards(&painter, &mut room, subject, is_panel_open, is_touch),
+            false => Vec::new(),
+        };
+        // With no H key, nothing else would bring it back.
+        if is_touch && !self.is_visible {
+            let area = Align2::RIGHT_TOP.align_size_within_rect(Vec2::splat(BUTTON_HEIGHT), room);
+            draw_button(&painter, area, painter.layout_no_wrap("…".to_owned(), MONO, TEXT));
+            targets.push((area, Command::ToggleOverlay));
+        }
+        let mut above = if is_touch || room.width() < ROOMY {
+            room
+        } else {
+            room.with_max_y(room.bottom() - PLOT_SIZE.y - MARGIN)
         };
         // It is part of the picture, and so shows when the rest is hidden.
         if let Some(legend) = self.legend {
-            draw_legend(&painter, room, legend);
+            above.max.y = above.max.y.min(draw_legend(&painter, room, legend).top() - MARGIN);
         }
-        let mut button = Rect::NOTHING;
-        if self.is_visible {
-            let figures = card(&painter, room, Align2::LEFT_TOP, &self.figures(subject));
-            if room.width() >= ROOMY {
-                card(&painter, room, Align2::RIGHT_TOP, &self.keys);
-                self.draw_plots(&painter, room);
-            }
-            if !is_panel_open {
-                button = Rect::from_min_size(
-                    figures.left_bottom() + vec2(0.0, 6.0),
-                    vec2(figures.width(), 26.0),
-                );
-                painter.rect_filled(button, ROUNDING, CARD);
-                painter.text(
-                    button.center(),
-                    Align2::CENTER_CENTER,
-                    "Tune and look inside",
-                    MONO,
-                    ACCENT,
-                );
-            }
+        // Beside a panel that leaves no room, a message lies over that.
+        if above.width() < MIN_WIDTH {
+            above = context.screen_rect().shrink(MARGIN);
         }
-        subject.commands.extend(was_clicked(button).then_some(Command::TogglePanel));
+        let on_top = context.layer_painter(LayerId::new(Order::Middle, Id::new("notice")));
         let notice =
-            self.notice.as_ref().map_or(Rect::NOTHING, |notice| notice.draw(&painter, room));
-        self.notice.take_if(|_| was_clicked(notice));
-        [button, notice]
+            self.notice.as_ref().map_or(Rect::NOTHING, |notice| notice.draw(&on_top, above));
+
+        let click = context.input(|input| {
+            input.pointer.interact_pos().filter(|_| input.pointer.primary_clicked())
+        });
+        let is_covered = |at: &Pos2| {
+            context.layer_id_at(*at).is_some_and(|layer| layer.order == Order::Foreground)
+        };
+        if let Some(at) = click.filter(|at| !is_covered(at))
+            && self.notice.take_if(|_| notice.contains(at)).is_none()
+            && let Some((_, command)) = targets.iter().find(|(area, _)| area.contains(at))
+        {
+            subject.ask(command.clone());
+        }
+        targets.into_iter().map(|(area, _)| area).chain([notice]).collect()
+    }
+
+    /// The figures and the controls. A bar of buttons takes its height from `room`.
+    fn draw_cards<D: Demo>(
+        &mut self,
+        painter: &Painter,
+        room: &mut Rect,
+        subject: &Subject<D>,
+        is_panel_open: bool,
+        is_touch: bool,
+    ) -> Vec<Target> {
+        let mut rows = self.figures(subject);
+        let is_roomy = room.width() >= ROOMY && !is_touch;
+        // What an open panel leaves of a small window is for the picture.
+        if is_panel_open && (room.width() < MIN_WIDTH || is_touch && room.size().max_elem() < ROOMY)
+        {
+            return Vec::new();
+        }
+        if is_touch && room.size().min_elem() < ROOMY {
+            rows.truncate(FIGURES_ON_A_PHONE);
+        }
+        let figures = card(painter, *room, &rows);
+        let mut targets = Vec::new();
+        if is_roomy {
+            targets = draw_list(painter, *room, subject);
+            self.draw_plots(painter, *room);
+        } else if room.height() >= MIN_HEIGHT && (is_touch || !is_panel_open) {
+            targets = draw_bar(painter, room, subject, is_touch);
+        }
+        if !is_panel_open {
+            let size = vec2(figures.width(), if is_touch { BUTTON_HEIGHT } else { 26.0 });
+            let button = Rect::from_min_size(figures.left_bottom() + vec2(0.0, 6.0), size);
+            painter.rect_filled(button, ROUNDING, CARD);
+            painter.text(
+                button.center(),
+                Align2::CENTER_CENTER,
+                "Tune and look inside",
+                MONO,
+                ACCENT,
+            );
+            targets.push((button, Command::TogglePanel));
+        }
+        targets
     }
 
     fn figures<D: Demo>(&mut self, subject: &Subject<D>) -> Vec<(String, String)> {
@@ -174,16 +225,15 @@ impl Overlay {
 
 impl Notice {
     fn draw(&self, painter: &Painter, room: Rect) -> Rect {
-        let colour = if self.until.is_some() { TEXT } else { ERROR };
+        let colour = self.colour;
         let text = painter.layout(
             self.text.clone(),
             MONO,
             colour,
             (room.width() - 2.0 * MARGIN).min(760.0),
         );
-        let above_plots = room.with_max_y(room.bottom() - PLOT_SIZE.y - MARGIN);
         let area = Align2::CENTER_BOTTOM
-            .align_size_within_rect(text.size() + Vec2::splat(2.0 * MARGIN), above_plots);
+            .align_size_within_rect(text.size() + Vec2::splat(2.0 * MARGIN), room);
         painter.rect(area, ROUNDING, PANEL, (1.0, colour), egui::StrokeKind::Inside);
         painter.galley(area.min + Vec2::splat(MARGIN), text, colour);
         area
@@ -191,7 +241,7 @@ impl Notice {
 }
 
 /// Labels on the left and values on the right. The font's letters are all one width.
-fn card(painter: &Painter, room: Rect, corner: Align2, rows: &[(String, String)]) -> Rect {
+fn card(painter: &Painter, room: Rect, rows: &[(String, String)]) -> Rect {
     const MIN_LETTERS: usize = 28;
     let letter = painter.fonts(|fonts| fonts.glyph_width(&MONO, 'm'));
     let letters = rows
@@ -200,7 +250,7 @@ fn card(painter: &Painter, room: Rect, corner: Align2, rows: &[(String, String)]
         .fold(MIN_LETTERS, usize::max);
     let size =
         vec2(letters as f32 * letter + 2.0 * MARGIN, rows.len() as f32 * LINE + MARGIN + 2.0);
-    let area = corner.align_size_within_rect(size, room);
+    let area = Align2::LEFT_TOP.align_size_within_rect(size, room);
     painter.rect_filled(area, ROUNDING, CARD);
     for (line, (label, value)) in rows.iter().enumerate() {
         let top = area.top() + 7.0 + line as f32 * LINE;
@@ -210,10 +260,11 @@ fn card(painter: &Painter, room: Rect, corner: Align2, rows: &[(String, String)]
     area
 }
 
-fn draw_legend(painter: &Painter, room: Rect, legend: &Legend) {
+fn draw_legend(painter: &Painter, room: Rect, legend: &Legend) -> Rect {
     const STOPS: u32 = 32;
-    let area = Align2::CENTER_BOTTOM.align_size_within_rect(vec2(370.0, 3.0 * LINE + MARGIN), room);
-    let scale = Rect::from_center_size(area.center(), vec2(320.0, 12.0));
+    let area = Align2::CENTER_BOTTOM
+        .align_size_within_rect(vec2(room.width().min(370.0), 3.0 * LINE + MARGIN), room);
+    let scale = Rect::from_center_size(area.center(), vec2(area.width() - 50.0, 12.0));
     painter.rect_filled(area, ROUNDING, CARD);
     painter.text(scale.left_top() - vec2(0.0, 4.0), Align2::LEFT_BOTTOM, legend.title, MONO, LABEL);
     let mut strip = Mesh::default();
@@ -233,6 +284,7 @@ fn draw_legend(painter: &Painter, room: Rect, legend: &Legend) {
         let below = scale.lerp_inside(vec2(index as f32 / (legend.labels.len() - 1) as f32, 1.3));
         painter.text(below, Align2::CENTER_TOP, label, MONO, TEXT);
     }
+    area
 }
 
 /// A task of no known length has a block that runs along the bar.

@@ -2,21 +2,27 @@
 
 use std::path::PathBuf;
 
-use egui::{Button, ComboBox, Frame, RichText, TextEdit, TopBottomPanel, Ui};
+use egui::style::ScrollAnimation;
+use egui::{Button, ComboBox, Frame, RichText, TopBottomPanel, Ui};
 
-use super::field_editor::{FieldEditor, Ranges, text_box};
-use super::style::{AMBER, ERROR, hint};
+use super::field_editor::{FieldEditor, Ranges, show_refusal, text_box};
+use super::style::{AMBER, hint, section, wide_box};
 use super::subject::Subject;
 use crate::app::demo::Demo;
 use crate::app::export::extension;
+use crate::scene::Scene;
 use crate::scene::form::Form;
-use crate::scene::{Invalid, Scene};
+use crate::studio::browser::{self, IS_PAGE};
 use crate::studio::command::{Command, Save};
 
 pub(super) struct SceneTab<S> {
     shown: Option<Shown<S>>,
     ranges: Ranges,
     file: String,
+    /// As for `--set`.
+    typed_change: String,
+    /// Passes for which its box is kept in view, while what it has caused takes up room.
+    passes_to_follow: u8,
     /// A save that waits for leave to replace a file.
     unconfirmed: Option<Save>,
 }
@@ -26,7 +32,10 @@ struct Shown<S> {
     running: S,
     draft: S,
     form: Form,
-    fault: Option<Invalid>,
+}
+
+fn footer(name: &'static str) -> TopBottomPanel {
+    TopBottomPanel::bottom(name).frame(Frame::NONE.inner_margin(egui::Margin::symmetric(0, 6)))
 }
 
 impl<S: Scene> SceneTab<S> {
@@ -35,6 +44,8 @@ impl<S: Scene> SceneTab<S> {
             shown: None,
             ranges: Ranges::new(),
             file: format!("my-{program}.ron"),
+            typed_change: String::new(),
+            passes_to_follow: 0,
             unconfirmed: None,
         }
     }
@@ -47,42 +58,106 @@ impl<S: Scene> SceneTab<S> {
         self.ranges.clear();
     }
 
-    /// What stays in place above and below the fields.
-    pub(super) fn show_ends<D: Demo<Scene = S>>(&mut self, ui: &mut Ui, subject: &mut Subject<D>) {
+    /// Call this before any of it is shown.
+    pub(super) fn update_form<D: Demo<Scene = S>>(&mut self, subject: &Subject<D>) {
         let running = subject.workbench.simulation.resource::<S>();
         self.shown.take_if(|shown| shown.running != *running);
         self.shown.get_or_insert_with(|| {
-            let draft = subject.workbench.edits.draft(&*running);
-            let form = Form::of(&draft);
-            let fault = form.as_ref().err().cloned().or(draft.check().err());
-            Shown { running: running.clone(), form: form.unwrap_or_default(), fault, draft }
+            let draft = subject.workbench.edits.shown(&*running);
+            Shown { running: running.clone(), form: Form::of(&draft).unwrap_or_default(), draft }
         });
+    }
+
+    /// What stays in place above and below the fields.
+    pub(super) fn show_fixed_ends<D: Demo>(&mut self, ui: &mut Ui, subject: &mut Subject<D>) {
         ui.horizontal(|ui| self.picker(ui, subject));
         ui.separator();
-        let frame = Frame::NONE.inner_margin(egui::Margin::symmetric(0, 6));
-        TopBottomPanel::bottom("saving").frame(frame).show_inside(ui, |ui| {
-            self.restart_offer(ui, subject);
+        footer("saving").show_inside(ui, |ui| {
+            if self.notices(ui, subject) {
+                ui.separator();
+            }
             self.saving(ui, subject);
         });
+    }
+
+    /// The same, where there is little room.
+    pub(super) fn show_only_notices<D: Demo>(&mut self, ui: &mut Ui, subject: &mut Subject<D>) {
+        let edits = &subject.workbench.edits;
+        let has_any =
+            edits.any_wait() || edits.refusals().iter().any(|it| self.lacks_field(&it.path));
+        // It is always there, since the widgets that follow are known by their order.
+        let panel = if has_any { footer("notices") } else { footer("notices").frame(Frame::NONE) };
+        panel
+            .min_height(0.0)
+            .show_separator_line(has_any)
+            .show_inside(ui, |ui| self.notices(ui, subject));
     }
 
     pub(super) fn show_fields<D: Demo<Scene = S>>(
         &mut self,
         ui: &mut Ui,
         subject: &mut Subject<D>,
+        has_fixed_ends: bool,
     ) {
-        let Some(Shown { running, draft, form, .. }) = &self.shown else { return };
+        if !has_fixed_ends {
+            ui.horizontal(|ui| self.picker(ui, subject));
+            self.saving(ui, subject);
+            ui.separator();
+        }
+        self.show_entries(ui, subject, None);
+        section(ui, "Any field");
+        let typed = ui.add(wide_box(ui, &mut self.typed_change, "PATH=VALUE"));
+        ui.label(hint("As with --set: a field's path, and a value as a scene file has it."));
+        let is_entered =
+            typed.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        if is_entered && !self.typed_change.trim().is_empty() {
+            let (path, value) =
+                self.typed_change.split_once('=').unwrap_or((&self.typed_change, ""));
+            subject.ask(Command::Edit(path.trim().to_owned(), value.to_owned()));
+            self.passes_to_follow = 4;
+        }
+        if self.passes_to_follow > 0 {
+            self.passes_to_follow -= 1;
+            ui.scroll_to_cursor_animation(None, ScrollAnimation::none());
+        }
+    }
+
+    /// One of the scene's top fields, for another tab.
+    pub(super) fn show_field<D: Demo<Scene = S>>(
+        &mut self,
+        ui: &mut Ui,
+        subject: &mut Subject<D>,
+        name: &str,
+    ) {
+        self.show_entries(ui, subject, Some(name));
+    }
+
+    fn show_entries<D: Demo<Scene = S>>(
+        &mut self,
+        ui: &mut Ui,
+        subject: &mut Subject<D>,
+        only: Option<&str>,
+    ) {
+        let Some(Shown { running, draft, form }) = &self.shown else { return };
         let (edits, commands) = (&subject.workbench.edits, &mut *subject.commands);
         let mut editor =
             FieldEditor { scenes: [draft, running], ranges: &mut self.ranges, edits, commands };
-        form.entries.iter().for_each(|entry| editor.show(ui, entry));
+        for entry in &form.entries {
+            if only.is_none_or(|name| name == entry.path) {
+                editor.show(ui, entry);
+            }
+        }
+    }
+
+    fn lacks_field(&self, path: &str) -> bool {
+        self.shown.as_ref().is_none_or(|shown| !shown.form.has(path))
     }
 
     fn picker<D: Demo>(&self, ui: &mut Ui, subject: &mut Subject<D>) {
         let origin = &subject.workbench.setup.origin;
         let name = origin.shown_path().file_name().unwrap_or_default();
         ComboBox::from_id_salt("scene")
-            .width(170.0)
+            .width((ui.available_width() - 214.0).max(90.0))
             .truncate()
             .selected_text(name.to_string_lossy())
             .show_ui(ui, |ui| {
@@ -109,23 +184,23 @@ impl<S: Scene> SceneTab<S> {
         }
     }
 
-    fn restart_offer<D: Demo>(&self, ui: &mut Ui, subject: &mut Subject<D>) {
-        if !subject.workbench.edits.any_wait() {
-            return;
+    /// The refusals that have no field to stand beside, and the offer of a restart. Says whether it offers one.
+    fn notices<D: Demo>(&self, ui: &mut Ui, subject: &mut Subject<D>) -> bool {
+        let edits = &subject.workbench.edits;
+        for refusal in edits.refusals().iter().filter(|refusal| self.lacks_field(&refusal.path)) {
+            if show_refusal(ui, format!("{}: {}", refusal.path, refusal.cause)) {
+                subject.ask(Command::Withdraw(refusal.path.clone()));
+            }
         }
-        let fault = self.shown.as_ref().and_then(|shown| shown.fault.as_ref());
-        if let Some(fault) = fault {
-            ui.label(hint(fault.to_string()).color(ERROR));
+        if !edits.any_wait() {
+            return false;
         }
         ui.horizontal(|ui| {
-            subject
-                .ask_if(ui.add_enabled(fault.is_none(), Button::new("Restart")), Command::Restart);
+            subject.ask_if(ui.button("Restart"), Command::Restart);
             subject.ask_if(ui.button("Discard"), Command::DiscardEdits);
-            let prompt =
-                fault.map_or("These changes need a restart.", |_| "Mend this, or discard it.");
-            ui.label(RichText::new(prompt).color(AMBER));
+            ui.label(RichText::new("These changes need a restart.").color(AMBER));
         });
-        ui.separator();
+        true
     }
 
     fn saving<D: Demo>(&mut self, ui: &mut Ui, subject: &mut Subject<D>) {
@@ -148,11 +223,7 @@ impl<S: Scene> SceneTab<S> {
             });
             return;
         }
-        ui.add(
-            TextEdit::singleline(&mut self.file)
-                .hint_text("a file to save or open")
-                .desired_width(f32::INFINITY),
-        );
+        ui.add(wide_box(ui, &mut self.file, "a file to save or open"));
         let path = PathBuf::from(self.file.trim());
         // The box may still name a mesh that was opened. And what waits for a restart is not on the
         // screen yet, so it would be left out.
@@ -178,8 +249,15 @@ impl<S: Scene> SceneTab<S> {
                     }
                 }
             }
-            subject
-                .ask_if(ui.button("Open").on_hover_text("A scene or a mesh"), Command::Open(path));
+            let open = ui.button("Open").on_hover_text("A scene or a mesh");
+            if !IS_PAGE {
+                return subject.ask_if(open, Command::Open(path));
+            }
+            if open.clicked() {
+                browser::choose_files();
+            }
+            let link = ui.button("Copy link").on_hover_text("To this scene, as you have tuned it");
+            subject.ask_if(link, Command::CopyLink);
         });
     }
 }

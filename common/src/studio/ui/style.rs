@@ -15,6 +15,9 @@ pub(super) const ACCENT: Color32 = Color32::from_rgb(105, 210, 255);
 pub(super) const AMBER: Color32 = Color32::from_rgb(255, 190, 92);
 pub(super) const ERROR: Color32 = Color32::from_rgb(255, 135, 125);
 
+pub(super) const MARGIN: f32 = 10.0;
+pub(super) const ROUNDING: f32 = 5.0;
+
 pub(super) const SMALL: FontId = FontId::proportional(12.0);
 pub(super) const MONO: FontId = FontId::monospace(12.0);
 
@@ -52,6 +55,27 @@ pub(super) fn apply(context: &Context) {
         // Motion would stutter at the frame rates of software GL.
         style.animation_time = 0.0;
     });
+}
+
+/// Makes the widgets large enough to hit with a finger.
+pub(super) fn fit_fingers(context: &Context) {
+    context.style_mut(|style| {
+        style.spacing.interact_size.y = 32.0;
+        style.spacing.button_padding = egui::vec2(7.0, 5.0);
+        style.spacing.icon_width = 20.0;
+        style.spacing.icon_width_inner = 12.0;
+        style.spacing.item_spacing = egui::vec2(6.0, 4.0);
+    });
+}
+
+/// A box of one line that fills its row, and is as high as a button.
+pub(super) fn wide_box<'a>(ui: &egui::Ui, text: &'a mut String, hint: &str) -> egui::TextEdit<'a> {
+    let margin = box_margin(ui);
+    egui::TextEdit::singleline(text).hint_text(hint).margin(margin).desired_width(f32::INFINITY)
+}
+
+pub(super) fn box_margin(ui: &egui::Ui) -> egui::Margin {
+    egui::Margin::symmetric(4, ((ui.spacing().interact_size.y - 16.0) / 2.0) as i8)
 }
 
 pub(super) fn hint(text: impl Into<String>) -> RichText {

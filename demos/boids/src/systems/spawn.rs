@@ -1,6 +1,6 @@
 //! From the scene to entities: spawners and landmarks first, and then each spawner's fish.
 
-use common::app::MeshLoader;
+use common::app::{MeshLoader, check_room};
 use common::ecs::{Commands, Query, Res, ResMut};
 use common::scene::Invalid;
 use glam::Vec3;
@@ -19,14 +19,22 @@ use crate::scene::{Landmark, Scene};
 use crate::water::SceneExtent;
 
 const MAX_KEYFRAMES_IN_ALL: usize = 10_000_000;
+/// About what a fish takes at the most, with its cell and its picture.
+const FISH_BYTES: u64 = 200;
 
-pub(crate) fn spawn_schools(scene: Res<Scene>, mut roster: ResMut<Roster>, mut commands: Commands) {
+pub(crate) fn spawn_schools(
+    scene: Res<Scene>,
+    mut roster: ResMut<Roster>,
+    mut commands: Commands,
+) -> Result<(), Invalid> {
+    check_room("schools", scene.fish_count() * FISH_BYTES)?;
     for (id, school) in SchoolId::all(scene.schools.len()).zip(&scene.schools) {
         commands.spawn((Spawner {
             school: id,
             first_number: roster.take_numbers(school.size() as usize),
         },));
     }
+    Ok(())
 }
 
 pub(crate) fn spawn_fish(

@@ -2,31 +2,35 @@
 //!
 //! Rows go to a temporary file as they are made, so a long run takes no more memory than a short one.
 
-use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
+use std::sync::{Mutex, PoisonError};
 
 use common::app::{Clock, Error, Export};
 use common::ecs::{Commands, Query, Res, ResMut, Resources};
 use hecs::{Entity, World};
+use tempfile::SpooledTempFile;
 
 use crate::components::{FishNumber, Heading, Position, SchoolId};
 use crate::scene::Scene;
 
 const HEADER: &str = "step,time,fish,school,x,y,z,heading_x,heading_y,heading_z";
+/// A web page has no files, and keeps all the rows in memory.
+const MAX_BYTES_IN_MEMORY: usize = if cfg!(target_arch = "wasm32") { usize::MAX } else { 0 };
 
 type Row<'a> = (&'a FishNumber, &'a SchoolId, &'a Position, &'a Heading);
 
 pub(crate) struct Recording {
     /// In the order of their numbers.
     fish: Vec<Entity>,
-    rows: BufWriter<File>,
+    /// The export reads them back, which moves the place in the file.
+    rows: Mutex<BufWriter<SpooledTempFile>>,
 }
 
 pub(crate) fn choose_tracked_fish(
     scene: Res<Scene>,
     mut fish: Query<(Entity, &FishNumber)>,
     mut commands: Commands,
-) -> io::Result<()> {
+) {
     let mut numbers =
         Vec::from_iter(scene.tracks.fish.iter().map(|&number| FishNumber::new(number as usize)));
     if numbers.is_empty() {
@@ -39,8 +43,8 @@ pub(crate) fn choose_tracked_fish(
         fish.iter().filter(|(_, number)| numbers.binary_search(number).is_ok()).collect();
     chosen.sort_unstable_by_key(|&(_, &number)| number);
     let fish = chosen.into_iter().map(|(entity, _)| entity).collect();
-    commands.insert_resource(Recording { fish, rows: BufWriter::new(tempfile::tempfile()?) });
-    Ok(())
+    let rows = Mutex::new(BufWriter::new(SpooledTempFile::new(MAX_BYTES_IN_MEMORY)));
+    commands.insert_resource(Recording { fish, rows });
 }
 
 /// Runs before the fish move, so a row for step N shows them after N steps.
@@ -51,6 +55,7 @@ pub(crate) fn record_tracks(
     mut recording: Option<ResMut<Recording>>,
 ) -> io::Result<()> {
     let Some(Recording { fish: tracked, rows }) = recording.as_deref_mut() else { return Ok(()) };
+    let rows = rows.get_mut().unwrap_or_else(PoisonError::into_inner);
     write_rows(rows, tracked, &mut fish, &scene, &clock)
 }
 
@@ -79,10 +84,9 @@ pub(crate) fn export(world: &World, resources: &Resources, to: &Export) -> Resul
     let clock = resources.get::<Clock>().expect(PRESENT);
     to.write(|out| {
         writeln!(out, "{HEADER}")?;
-        let mut spooled = recording.rows.get_ref();
-        spooled.rewind()?;
-        io::copy(&mut spooled, out)?;
-        out.write_all(recording.rows.buffer())?;
+        let mut rows = recording.rows.lock().unwrap_or_else(PoisonError::into_inner);
+        rows.rewind()?;
+        io::copy(rows.get_mut(), out)?;
         write_rows(out, &recording.fish, &mut Query::new(world), &scene, &clock)
     })
 }

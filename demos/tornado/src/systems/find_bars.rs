@@ -6,6 +6,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use common::app::check_room;
 use common::ecs::{Res, ResMut};
 use common::scene::Invalid;
 use glam::{IVec3, Vec3};
@@ -17,13 +18,15 @@ use crate::scene::{Bars, Scene};
 
 /// Pairs that may be tested for each bar allowed. An ordinary town needs well under this.
 const MAX_TESTS_PER_BAR: u64 = 50;
+/// About what a bar takes at the most, with its share of the points and its picture.
+const BAR_BYTES: u64 = 160;
 
 pub(crate) fn find_bars(
     scene: Res<Scene>,
     mut blueprint: ResMut<Blueprint>,
 ) -> Result<(), Invalid> {
     blueprint.bars = pairs(&blueprint.positions, &scene.bars)?;
-    Ok(())
+    check_room("towers", blueprint.bars.len() as u64 * BAR_BYTES)
 }
 
 /// The pairs (a, b) with a < b, in the order that two nested loops would find them.

@@ -1,8 +1,9 @@
 //! The particles that show the wind.
 
-use common::app::Clock;
+use common::app::{Clock, check_room};
 use common::ecs::{Commands, Query, Res};
 use common::random::KeyedRng;
+use common::scene::Invalid;
 use glam::Vec3;
 use rand::RngExt;
 
@@ -20,8 +21,11 @@ pub(super) const FUNNEL_RADIUS: f32 = 30.0;
 pub(super) const PINCH: f32 = 2.0;
 /// Particles start within this distance of their storm's `position`, in metres.
 const START_SPREAD: f32 = 50.0;
+/// About what a particle takes at the most, with its picture.
+const PARTICLE_BYTES: u64 = 150;
 
-pub(crate) fn spawn_particles(scene: Res<Scene>, mut commands: Commands) {
+pub(crate) fn spawn_particles(scene: Res<Scene>, mut commands: Commands) -> Result<(), Invalid> {
+    check_room("funnel.particles", u64::from(scene.funnel.particles) * PARTICLE_BYTES)?;
     let origins: Vec<Vec3> = scene.storms.iter().map(|storm| storm.position.with_y(0.0)).collect();
     let seed = scene.seed;
     commands.spawn_batch((0..scene.funnel.particles).map(move |number| {
@@ -34,6 +38,7 @@ pub(crate) fn spawn_particles(scene: Res<Scene>, mut commands: Commands) {
         let particle = Particle { position, previous: position, orbit: uniform(0.0, 1.0), storm };
         (particle, Look { size: uniform(0.2, 0.7), grey: uniform(0.3, 0.7) })
     }));
+    Ok(())
 }
 
 /// For the reference kernel.

@@ -1,5 +1,6 @@
 //! Puts the towers and the debris on the blueprint.
 
+use common::app::check_room;
 use common::ecs::{Res, ResMut};
 use common::random::KeyedRng;
 use common::scene::Invalid;
@@ -13,6 +14,9 @@ use crate::rehearsal::Rehearsal;
 use crate::scene::{Scene, Towers};
 use crate::systems::find_bars::pairs;
 
+/// About what a point takes at the most, until its bars are counted.
+const POINT_BYTES: u64 = 150;
+
 /// A floor's corners, from the foot of its tower.
 fn floor(number: u32, towers: &Towers) -> [Vec3; 3] {
     let corners = [(1.0, -1.0), (-1.0, -1.0), (0.0, 1.0)];
@@ -23,8 +27,13 @@ fn site(rng: &mut KeyedRng, spread: f32) -> Vec3 {
     Vec3::new(rng.random_range(-spread..=spread), 0.0, rng.random_range(-spread..=spread))
 }
 
-pub(crate) fn plan_towers(scene: Res<Scene>, mut blueprint: ResMut<Blueprint>) {
+pub(crate) fn plan_towers(
+    scene: Res<Scene>,
+    mut blueprint: ResMut<Blueprint>,
+) -> Result<(), Invalid> {
     let towers = scene.towers;
+    let floors = u64::from(towers.count) * u64::from(towers.min_floors + towers.max_floors) / 2;
+    check_room("towers", 3 * floors * POINT_BYTES)?;
     for tower in 0..towers.count {
         let mut rng = KeyedRng::new(scene.seed, "towers", tower.into());
         let site = site(&mut rng, towers.spread);
@@ -34,9 +43,14 @@ pub(crate) fn plan_towers(scene: Res<Scene>, mut blueprint: ResMut<Blueprint>) {
             }
         }
     }
+    Ok(())
 }
 
-pub(crate) fn plan_debris(scene: Res<Scene>, mut blueprint: ResMut<Blueprint>) {
+pub(crate) fn plan_debris(
+    scene: Res<Scene>,
+    mut blueprint: ResMut<Blueprint>,
+) -> Result<(), Invalid> {
+    check_room("debris.count", 2 * u64::from(scene.debris.count) * POINT_BYTES)?;
     for piece in 0..scene.debris.count {
         let mut rng = KeyedRng::new(scene.seed, "debris", piece.into());
         let site = site(&mut rng, scene.debris.spread);
@@ -46,6 +60,7 @@ pub(crate) fn plan_debris(scene: Res<Scene>, mut blueprint: ResMut<Blueprint>) {
         blueprint.add_point(site + head, false);
         blueprint.add_point(site + foot, rng.random_bool(scene.debris.anchored_share.into()));
     }
+    Ok(())
 }
 
 /// Under the elastic rule, tries out a tower of the most floors, alone.

@@ -29,15 +29,20 @@ pub(crate) fn check_paths(
     (inside, export): (Res<InsideTexture>, Option<Res<Export>>),
 ) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
     let Some(export) = export.filter(|export| export.extension() == "obj") else { return Ok(()) };
+    check_fits_an_obj(&scene)?;
+    let (materials, _) = materials(&subject, &scene, &inside);
+    Ok(obj::Companions::new(&export, &materials, loader.companions()).map(drop)?)
+}
+
+fn check_fits_an_obj(scene: &Scene) -> Result<(), Invalid> {
     let only_in_glb = [
         ("export.animation", scene.export.animation),
         ("export.colliders", scene.export.colliders.is_some()),
     ];
-    if let Some((field, _)) = only_in_glb.into_iter().find(|&(_, is_set)| is_set) {
-        return Err(Invalid::new(field, "an OBJ cannot hold one; export a .glb").into());
+    match only_in_glb.into_iter().find(|&(_, is_set)| is_set) {
+        Some((field, _)) => Err(Invalid::new(field, "an OBJ cannot hold one; export a .glb")),
+        None => Ok(()),
     }
-    let (materials, _) = materials(&subject, &scene, &inside);
-    Ok(obj::Companions::new(&export, &materials, loader.companions()).map(drop)?)
 }
 
 pub(crate) fn write(world: &World, resources: &Resources, to: &Export) -> Result<(), Error> {
@@ -48,6 +53,10 @@ pub(crate) fn write(world: &World, resources: &Resources, to: &Export) -> Result
         resource::<Subject>(resources),
         resource::<JointGraph>(resources),
     );
+    // The panel exports from a run that began with no export, and so with no check.
+    if to.extension() == "obj" {
+        check_fits_an_obj(&scene)?;
+    }
     let (chunks, joints) = (world.view::<(&Chunk, &Piece)>(), world.view::<&Joint>());
     let chunks = graph.chunks.iter().filter_map(|&entity| chunks.get(entity)).collect();
     let joints = graph.joints.iter().filter_map(|&entity| joints.get(entity)).collect();

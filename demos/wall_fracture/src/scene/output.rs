@@ -25,6 +25,18 @@ pub enum View {
     Exploded,
 }
 
+impl View {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Material => "material",
+            Self::Islands => "islands",
+            Self::Stress => "stress",
+            Self::Joints => "joints",
+            Self::Exploded => "exploded",
+        }
+    }
+}
+
 /// What `--export` writes.
 #[scene_fields]
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -19,7 +19,10 @@ pub struct Part {
     #[field(nested, choices = ["None", "Uniform(count: 30)", "Radial(count: 30)", "Stretched(count: 30)", "Bricks()"])]
     pub sites: Option<Sites>,
     /// What it is made of.
-    #[field(nested, choices = ["None", "(preset: Brick)", "(preset: Glass)", "(preset: Wood)"])]
+    #[field(nested, choices = [
+        "None", "(preset: Brick)", "(preset: Concrete)", "(preset: Glass)", "(preset: Wood)",
+        "(preset: Steel)", "(preset: Stone)",
+    ])]
     pub material: Option<Material>,
     /// Sides of its own box, and not of the whole mesh's.
     #[field(choices = ["None", "[]", "[Bottom]"])]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use common::app::{Export, Progress};
+use common::app::{Export, Progress, check_room};
 use common::ecs::{Commands, Res, ResMut, SystemError};
 use common::scene::Invalid;
 use common::time::Instant;
@@ -20,6 +20,9 @@ use crate::ids::{ObjectId, SolidId};
 use crate::physics::mark_as_chunk;
 use crate::scene::{AnyObject, Glue, Scene, Sites, check_total_sites};
 use crate::subject::Subject;
+
+/// About what a chunk takes at the most, with its joints, its collider and its picture.
+const CHUNK_BYTES: u64 = 12_000;
 
 /// How long it took to get from sites to chunks and joints.
 pub(crate) struct FractureTime(pub(crate) Duration);
@@ -180,6 +183,7 @@ fn lay_out_sites(
         let layout = layout.map_err(|fault| object.blame("sites", fault))?;
         total += layout.sites.len() as u64;
         check_total_sites(total)?;
+        check_room("", total * CHUNK_BYTES).map_err(|fault| object.blame("sites", fault))?;
         layouts.push(layout);
     }
     Ok(layouts)

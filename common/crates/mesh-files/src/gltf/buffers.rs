@@ -1,5 +1,6 @@
 //! The bytes of a glTF's buffers and images: in the file, beside it, or compressed by meshopt.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use base64::Engine;
@@ -96,6 +97,11 @@ pub(super) fn load_uri(uri: &str, folder: &Path, read: &mut Vec<PathBuf>) -> Par
         return Err(format!("`{uri:.80}` is not a relative path, and is not fetched"));
     }
     read.push(folder.join(&*name));
-    input_file::read(&folder.join(&*name), MAX_FILE_SIZE)
-        .map_err(|error| format!("cannot read {name}: {error}"))
+    input_file::read(&folder.join(&*name), MAX_FILE_SIZE).map_err(|error| {
+        // Where there is no file system, the error has advice of its own.
+        if error.kind() == ErrorKind::NotFound && error.raw_os_error().is_some() {
+            return format!("{name} is missing; put it beside the glTF, or export a .glb");
+        }
+        format!("cannot read {name}: {error}")
+    })
 }
