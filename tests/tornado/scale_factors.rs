@@ -1,6 +1,7 @@
 //! The window on dense screens, which X11 tells of by `Xft.dpi`.
 
 use std::fs;
+use std::io::Write;
 use std::process::Command;
 
 use glam::DVec3;
@@ -19,7 +20,12 @@ fn start_at(scale: f32) -> Option<Display> {
     fs::write(&settings, format!("Xft.dpi: {}\n", 96.0 * scale)).unwrap();
     let mut xrdb = Command::new("xrdb");
     xrdb.args(["-nocpp", "-display", &display.name]).arg(settings);
-    stdout(xrdb.output().expect("xrdb is needed beside Xvfb"));
+    let Ok(output) = xrdb.output() else {
+        assert!(std::env::var_os("REQUIRE_DISPLAY").is_none(), "xrdb is required");
+        let _ = writeln!(std::io::stderr(), "\n*** SKIPPED a test that needs xrdb ***");
+        return None;
+    };
+    stdout(output);
     Some(display)
 }
 
