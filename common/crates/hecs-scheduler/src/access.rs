@@ -12,6 +12,9 @@ pub(crate) enum BorrowKind {
     Component,
     Resource,
     Event,
+    /// The world's supply of entity ids.
+    Ids,
+    Local,
 }
 
 /// One type that a system borrows.
@@ -44,6 +47,8 @@ impl fmt::Display for Borrow {
             BorrowKind::Component => "component",
             BorrowKind::Resource => "resource",
             BorrowKind::Event => "event",
+            BorrowKind::Ids => "ids of",
+            BorrowKind::Local => "local",
         };
         write!(f, "{kind} {}", short_name(self.type_name))
     }
@@ -67,6 +72,9 @@ impl Filter {
 #[derive(Default)]
 pub struct Access {
     pub(crate) borrows: Vec<Borrow>,
+    /// Borrows that order it among other systems, but cannot clash with its own.
+    pub(crate) alongside: Vec<Borrow>,
+    pub(crate) locals: Vec<Borrow>,
     /// Resources that must exist when the system runs.
     pub(crate) required: Vec<Borrow>,
     /// The first type that two of the system's own borrows conflict over.
@@ -83,6 +91,10 @@ pub struct Access {
 impl Access {
     pub(crate) fn add(&mut self, borrow: Borrow) {
         self.push(borrow, None);
+    }
+
+    pub(crate) fn add_alongside(&mut self, borrow: Borrow) {
+        self.alongside.push(borrow);
     }
 
     pub(crate) fn add_query<Q: QueryAccess>(&mut self) {
@@ -131,6 +143,11 @@ impl Access {
 ///
 /// Every query built from hecs's own types has it. For a struct with `#[derive(hecs::Query)]`,
 /// write `impl QueryAccess for MyQuery<'_> {}`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a query",
+    note = "a query is made of references: write `Query<&T>`, or `Query<(&A, &mut B)>` for several",
+    note = "for a struct that derives `hecs::Query`, write `impl QueryAccess for MyQuery<'_> {{}}`"
+)]
 pub trait QueryAccess: hecs::Query {
     /// Records the borrows. The default asks hecs, which knows no component's name, so messages
     /// name the whole query instead.

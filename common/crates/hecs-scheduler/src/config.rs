@@ -1,15 +1,16 @@
 //! A system together with its name, its place in the order, and its conditions.
 
-use std::any::{TypeId, type_name};
+use std::any::TypeId;
 use std::marker::PhantomData;
 
 use hecs::{Component, With, World};
 use send_wrapper::SendWrapper;
 
-use crate::access::short_name;
 use crate::error::SystemError;
+use crate::label::{IntoLabel, Label};
 use crate::query::Query;
 use crate::resources::{Res, Resources};
+use crate::state::{State, States};
 use crate::system::{Condition, Factory, System, SystemFunction, SystemOutput, factory};
 
 pub(crate) type ExclusiveBody =
@@ -24,25 +25,25 @@ pub(crate) enum Body {
 /// A system with its settings. [`IntoSystem`]'s methods make and change one.
 pub struct SystemConfig {
     pub(crate) name: String,
+    /// Its function or type.
+    pub(crate) source: Label,
     pub(crate) body: Body,
     pub(crate) groups: Vec<String>,
-    pub(crate) before: Vec<String>,
-    pub(crate) after: Vec<String>,
+    pub(crate) before: Vec<Label>,
+    pub(crate) after: Vec<Label>,
     pub(crate) conditions: Vec<Factory>,
     /// Resources that a condition waits for, and so may be missing at first.
     pub(crate) awaited: Vec<TypeId>,
     pub(crate) once: bool,
+    pub(crate) is_saved: bool,
 }
 
 impl SystemConfig {
-    fn new<Source>(body: Body) -> Self {
-        let path = type_name::<Source>();
-        let name = match path.find("::{{closure}}") {
-            Some(end) => format!("closure in {}", short_name(&path[..end])),
-            None => short_name(path),
-        };
+    fn new<Source: 'static>(body: Body) -> Self {
+        let source = Label::of::<Source>();
         Self {
-            name,
+            name: source.to_string(),
+            source,
             body,
             groups: Vec::new(),
             before: Vec::new(),
@@ -50,6 +51,7 @@ impl SystemConfig {
             conditions: Vec::new(),
             awaited: Vec::new(),
             once: false,
+            is_saved: true,
         }
     }
 }
@@ -95,7 +97,7 @@ pub(crate) fn condition_factory<S, C: Condition<S>>(mut condition: C) -> Factory
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system",
-    note = "a system's parameters are Query, Grouped, Res, ResMut, Local, Commands, EventReader or EventWriter",
+    note = "write a function of up to twelve parameters, such as `Query<&T>`, `Res<T>`, `ResMut<T>` and `Commands`",
     note = "it returns () or Result<(), E>, and is Send; wrap it in `main_thread` if it is not"
 )]
 pub trait IntoSystem<Marker>: Sized {
@@ -107,24 +109,26 @@ pub trait IntoSystem<Marker>: Sized {
         SystemConfig { name: name.into(), ..self.into_config() }
     }
 
-    /// Adds it to a group. A group's name works wherever a system's does.
+    /// Adds it to a group, named by one of your [`labels!`](crate::labels) or by a string. A group's
+    /// name works wherever a system's does.
     fn in_group(self, group: impl Into<String>) -> SystemConfig {
         let mut config = self.into_config();
         config.groups.push(group.into());
         config
     }
 
-    /// Makes it finish before the system or group `label` of the same stage starts.
-    fn before(self, label: impl Into<String>) -> SystemConfig {
+    /// Makes it finish before the system or group `label` of the same stage starts. A label is
+    /// a system's function, one of your [`labels!`](crate::labels), or a name as a string.
+    fn before<L>(self, label: impl IntoLabel<L>) -> SystemConfig {
         let mut config = self.into_config();
-        config.before.push(label.into());
+        config.before.push(label.into_label());
         config
     }
 
     /// Makes it start after the system or group `label` of the same stage has finished.
-    fn after(self, label: impl Into<String>) -> SystemConfig {
+    fn after<L>(self, label: impl IntoLabel<L>) -> SystemConfig {
         let mut config = self.into_config();
-        config.after.push(label.into());
+        config.after.push(label.into_label());
         config
     }
 
@@ -134,6 +138,18 @@ pub trait IntoSystem<Marker>: Sized {
         let mut config = self.into_config();
         config.conditions.push(condition_factory(condition));
         config
+    }
+
+    /// Skips it unless `state` is the current one. See [`ScheduleBuilder::state`](crate::ScheduleBuilder::state).
+    fn in_state<S: States>(self, state: S) -> SystemConfig {
+        self.run_if(move |current: Res<State<S>>| *current.get() == state)
+    }
+
+    /// Leaves its locals, its place among events and its [`Changes`](crate::Changes) out of snapshots,
+    /// and does not ask that what it writes be saved. This is for a system that draws or plays
+    /// sounds: it then sees a rollback as one more change. It must not alter what is saved.
+    fn outside_snapshots(self) -> SystemConfig {
+        SystemConfig { is_saved: false, ..self.into_config() }
     }
 
     /// Runs it until it has succeeded once.

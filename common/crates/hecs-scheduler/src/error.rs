@@ -95,6 +95,10 @@ pub struct RunError {
 }
 
 impl RunError {
+    pub(crate) fn new(system: &str, cause: &str) -> Self {
+        Self { system: system.to_owned(), cause: cause.into(), panicked: false }
+    }
+
     /// The error in the outcome of `catch_unwind` around `system`, if there is one.
     pub(crate) fn check(
         system: &str,

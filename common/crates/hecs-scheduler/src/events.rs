@@ -4,25 +4,32 @@
 //! it. Double buffering would be simpler, but loses events when a reader's stage runs less often
 //! than the writer's.
 
+use std::any::TypeId;
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
 use crate::access::{Access, Borrow, BorrowKind};
-use crate::param::{Fetched, Sources, SystemParam};
+use crate::memory::{Memory, PARKED, Visitor};
+use crate::outbox::Outbox;
+use crate::param::{Fetched, SystemParam};
 use crate::resources::{Res, ResMut, Resources};
+use crate::sources::Sources;
 
-struct Queue<T> {
+#[allow(unreachable_pub)]
+pub struct Queue<T> {
     events: VecDeque<T>,
     /// How many events came before the front one.
     dropped: u64,
     /// Weak, so that the readers of a dropped schedule hold nothing back.
     cursors: Vec<Weak<AtomicU64>>,
+    /// Empty lists for the batches of parallel loops, kept for their memory.
+    spare: Vec<VecDeque<T>>,
 }
 
 impl<T> Default for Queue<T> {
     fn default() -> Self {
-        Self { events: VecDeque::new(), dropped: 0, cursors: Vec::new() }
+        Self { events: VecDeque::new(), dropped: 0, cursors: Vec::new(), spare: Vec::new() }
     }
 }
 
@@ -43,6 +50,25 @@ impl<T> Queue<T> {
     }
 }
 
+impl<T: Clone> Queue<T> {
+    /// A copy of the events and their numbering, with no readers.
+    pub(crate) fn save(&self) -> Self {
+        Self { events: self.events.clone(), dropped: self.dropped, ..Self::default() }
+    }
+
+    /// Each reader is moved as little as keeps it within the restored events.
+    pub(crate) fn restore(&mut self, saved: &Self) {
+        self.events.clone_from(&saved.events);
+        self.dropped = saved.dropped;
+        for cursor in self.cursors.iter().filter_map(Weak::upgrade) {
+            let seen = cursor.load(Relaxed);
+            if seen != PARKED {
+                cursor.store(seen.clamp(self.dropped, self.sent()), Relaxed);
+            }
+        }
+    }
+}
+
 impl Resources {
     /// Sends an event from outside the schedule, such as a key press. Build the schedule first:
     /// a reader sees what is sent after it was built.
@@ -54,17 +80,31 @@ impl Resources {
 }
 
 /// A system parameter that sends events.
-pub struct EventWriter<'a, T>(ResMut<'a, Queue<T>>);
+pub struct EventWriter<'a, T>(Target<'a, T>);
+
+enum Target<'a, T> {
+    Shared(ResMut<'a, Queue<T>>),
+    /// That of one batch of a parallel loop.
+    Batch(&'a mut Queue<T>),
+}
 
 impl<T> EventWriter<'_, T> {
+    #[inline]
+    fn queue(&mut self) -> &mut Queue<T> {
+        match &mut self.0 {
+            Target::Shared(queue) => queue,
+            Target::Batch(queue) => queue,
+        }
+    }
+
     /// Sends one event.
     pub fn send(&mut self, event: T) {
-        self.0.events.push_back(event);
+        self.queue().events.push_back(event);
     }
 
     /// Sends each of `events`, in order.
     pub fn send_all(&mut self, events: impl IntoIterator<Item = T>) {
-        self.0.events.extend(events);
+        self.queue().events.extend(events);
     }
 }
 
@@ -78,10 +118,30 @@ impl<T: Send + Sync + 'static> SystemParam for EventWriter<'_, T> {
         0
     }
 
-    fn fetch<'a>(slot: &'a mut usize, from: Sources<'a>) -> Fetched<'a, Self> {
+    fn fetch<'a>(slot: &'a mut usize, from: &mut Sources<'a>) -> Fetched<'a, Self> {
         let mut queue = ResMut::<Queue<T>>::fetch(slot, from)?;
         queue.drop_read_events();
-        Ok(EventWriter(queue))
+        Ok(EventWriter(Target::Shared(queue)))
+    }
+}
+
+impl<T: Send + 'static> Outbox for &mut EventWriter<'_, T> {
+    type Writer<'a> = EventWriter<'a, T>;
+    type Batch = Queue<T>;
+
+    fn fork(&mut self) -> Queue<T> {
+        Queue { events: self.queue().spare.pop().unwrap_or_default(), ..Queue::default() }
+    }
+
+    #[inline]
+    fn writer(batch: &mut Queue<T>) -> EventWriter<'_, T> {
+        EventWriter(Target::Batch(batch))
+    }
+
+    fn append(&mut self, mut batch: Queue<T>) {
+        let queue = self.queue();
+        queue.events.append(&mut batch.events);
+        queue.spare.push(batch.events);
     }
 }
 
@@ -138,7 +198,11 @@ impl<T: Send + Sync + 'static> SystemParam for EventReader<'_, T> {
         (0, cursor)
     }
 
-    fn fetch<'a>((slot, cursor): &'a mut Self::State, from: Sources<'a>) -> Fetched<'a, Self> {
+    fn fetch<'a>((slot, cursor): &'a mut Self::State, from: &mut Sources<'a>) -> Fetched<'a, Self> {
         Ok(EventReader { queue: Res::<Queue<T>>::fetch(slot, from)?, cursor })
+    }
+
+    fn show_memory((_, cursor): &mut Self::State, to: &mut Visitor<'_>) {
+        to.show(Memory::Cursor(TypeId::of::<T>(), cursor));
     }
 }

@@ -11,8 +11,9 @@ use rayon::prelude::*;
 
 use crate::access::Access;
 use crate::columns::{Columns, matching};
-use crate::param::{Fetched, Sources, SystemParam};
+use crate::param::{Fetched, SystemParam};
 use crate::resources::Resources;
+use crate::sources::Sources;
 
 /// A system parameter that gives the matches of `Q`, grouped by their `K` component.
 ///
@@ -150,12 +151,13 @@ impl<'w, K: Component + Ord, Q: Columns> Grouped<'w, K, Q> {
 impl<K: Component + Ord, Q: Columns + 'static> SystemParam for Grouped<'_, K, Q> {
     type State = ();
     type Item<'a> = Grouped<'a, K, Q>;
+    const WORLD_USERS: usize = 1;
 
     fn init(access: &mut Access, _: &mut Resources) {
         access.add_query::<(&K, Q)>();
     }
 
-    fn fetch<'a>(_: &'a mut (), from: Sources<'a>) -> Fetched<'a, Self> {
-        Ok(Grouped::new(from.world))
+    fn fetch<'a>(_: &'a mut (), from: &mut Sources<'a>) -> Fetched<'a, Self> {
+        Ok(Grouped::new(from.world.share()))
     }
 }

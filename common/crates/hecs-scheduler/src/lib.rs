@@ -2,39 +2,64 @@
 #![forbid(unsafe_code)]
 
 mod access;
+mod batches;
+mod changes;
+mod clock;
 mod columns;
+mod command_queue;
 mod commands;
 mod config;
 mod error;
 mod events;
 mod grouped;
+mod label;
+mod matches;
+mod memory;
+mod outbox;
 mod param;
+mod param_struct;
 mod query;
+mod read_query;
 mod resources;
 mod schedule;
+mod snapshot;
+mod sources;
+mod spawner;
+mod state;
 mod system;
 #[doc(hidden)]
 pub mod time;
 mod tuples;
 
-#[doc(hidden)]
-pub use access::Access;
 pub use access::QueryAccess;
-#[doc(hidden)]
-pub use access::short_name;
+pub use changes::Changes;
+pub use clock::FixedClock;
 pub use columns::Columns;
 pub use commands::Commands;
 pub use config::{IntoSystem, SystemConfig, exclusive, main_thread};
-#[doc(hidden)]
-pub use error::panic_message;
 pub use error::{BuildError, RunError, SystemError};
 pub use events::{EventReader, EventWriter};
 pub use grouped::{Group, Grouped};
+pub use label::IntoLabel;
+pub use matches::NotSingle;
+pub use outbox::Outbox;
 pub use param::{Local, Param, SystemParam};
-pub use query::{NotSingle, Query};
-pub use resources::{Res, ResMut, Resources};
-#[doc(hidden)]
-pub use schedule::Node;
-pub use schedule::{Schedule, ScheduleBuilder, Span, Stage, SystemTiming};
+pub use query::Query;
+pub use read_query::ReadQuery;
+pub use resources::{Res, ResMut, Resource, Resources};
+pub use schedule::{Schedule, ScheduleBuilder, Snapshot, Span, Stage, StageLabel, SystemTiming};
+pub use snapshot::error::SnapshotError;
+pub use spawner::Spawner;
+pub use state::{During, NextState, State, States};
 pub use system::{Condition, System, SystemFunction, SystemOutput};
 pub use {hecs, rayon};
+// For the macros and for `common`. These are not promised to stay.
+#[doc(hidden)]
+pub use {
+    access::{Access, short_name},
+    error::panic_message,
+    memory::Visitor,
+    param_struct::FieldStates,
+    schedule::Node,
+    sources::Sources,
+};

@@ -8,20 +8,20 @@ use hecs::World;
 
 use crate::access::{Access, Borrow, BorrowKind, short_name};
 use crate::error::SystemError;
-use crate::resources::{Res, ResMut, Resources};
+use crate::memory::{Memory, Visitor};
+use crate::resources::{Res, ResMut, Resource, Resources};
+use crate::sources::Sources;
 use crate::tuples::for_each_tuple;
 
-/// What parameters are fetched from. It cannot be named outside this crate, which seals
-/// [`SystemParam`]: no parameter can reach data that it did not declare.
-#[derive(Clone, Copy)]
-#[allow(unreachable_pub)]
-pub struct Sources<'a> {
-    pub(crate) world: &'a World,
-    pub(crate) resources: &'a Resources,
-}
-
 /// A type that a system can take as a parameter. The [crate page](crate) lists them; a tuple of
-/// parameters is a parameter too.
+/// parameters is a parameter too, and so is a struct declared with [`params!`](crate::params).
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a system parameter",
+    label = "this system takes a `{Self}`",
+    note = "in place of `&mut T`, write `ResMut<T>` for a resource or `Query<&mut T>` for components",
+    note = "in place of `&T` or `T`, write `Res<T>` or `Query<&T>`",
+    note = "for `&mut World`, write `exclusive(system)`; for a struct of parameters, declare it in `params!`"
+)]
 pub trait SystemParam {
     /// What the parameter keeps between runs.
     #[doc(hidden)]
@@ -30,15 +30,23 @@ pub trait SystemParam {
     /// The parameter itself, borrowing for `'a`.
     type Item<'a>;
 
+    /// How many of its parts look at the world.
+    #[doc(hidden)]
+    const WORLD_USERS: usize = 0;
+
     #[doc(hidden)]
     fn init(access: &mut Access, resources: &mut Resources) -> Self::State;
 
     #[doc(hidden)]
-    fn fetch<'a>(state: &'a mut Self::State, from: Sources<'a>) -> Fetched<'a, Self>;
+    fn fetch<'a>(state: &'a mut Self::State, from: &mut Sources<'a>) -> Fetched<'a, Self>;
 
     /// Carries out what was deferred to a barrier.
     #[doc(hidden)]
     fn apply(_state: &mut Self::State, _world: &mut World, _resources: &mut Resources) {}
+
+    /// Shows a snapshot whatever in the state affects later runs.
+    #[doc(hidden)]
+    fn show_memory(_state: &mut Self::State, _to: &mut Visitor<'_>) {}
 }
 
 /// The parameter `P` as a running system receives it.
@@ -52,18 +60,23 @@ macro_rules! tuple_param {
         impl<$($P: SystemParam),*> SystemParam for ($($P,)*) {
             type State = ($($P::State,)*);
             type Item<'a> = ($($P::Item<'a>,)*);
+            const WORLD_USERS: usize = 0 $(+ $P::WORLD_USERS)*;
 
             fn init(access: &mut Access, resources: &mut Resources) -> Self::State {
                 ($($P::init(access, resources),)*)
             }
 
             #[inline]
-            fn fetch<'a>(($($P,)*): &'a mut Self::State, from: Sources<'a>) -> Fetched<'a, Self> {
+            fn fetch<'a>(($($P,)*): &'a mut Self::State, from: &mut Sources<'a>) -> Fetched<'a, Self> {
                 Ok(($($P::fetch($P, from)?,)*))
             }
 
             fn apply(($($P,)*): &mut Self::State, world: &mut World, resources: &mut Resources) {
                 $($P::apply($P, world, resources);)*
+            }
+
+            fn show_memory(($($P,)*): &mut Self::State, to: &mut Visitor<'_>) {
+                $($P::show_memory($P, to);)*
             }
         }
     };
@@ -110,13 +123,18 @@ impl<T: Default + Send + 'static> SystemParam for Local<'_, T> {
     type State = T;
     type Item<'a> = Local<'a, T>;
 
-    fn init(_: &mut Access, _: &mut Resources) -> T {
+    fn init(access: &mut Access, _: &mut Resources) -> T {
+        access.locals.push(Borrow::of::<T>(BorrowKind::Local, true));
         T::default()
     }
 
     #[inline]
-    fn fetch<'a>(state: &'a mut T, _: Sources<'a>) -> Fetched<'a, Self> {
+    fn fetch<'a>(state: &'a mut T, _: &mut Sources<'a>) -> Fetched<'a, Self> {
         Ok(Local(state))
+    }
+
+    fn show_memory(state: &mut T, to: &mut Visitor<'_>) {
+        to.show(Memory::Local(state));
     }
 }
 
@@ -128,7 +146,7 @@ fn missing<T>() -> SystemError {
 
 macro_rules! resource_param {
     ($Guard:ident, $borrow:ident, writes: $writes:literal) => {
-        impl<T: Send + Sync + 'static> SystemParam for Option<$Guard<'_, T>> {
+        impl<T: Resource> SystemParam for Option<$Guard<'_, T>> {
             type State = usize;
             type Item<'a> = Option<$Guard<'a, T>>;
 
@@ -138,12 +156,12 @@ macro_rules! resource_param {
             }
 
             #[inline]
-            fn fetch<'a>(slot: &'a mut usize, from: Sources<'a>) -> Fetched<'a, Self> {
+            fn fetch<'a>(slot: &'a mut usize, from: &mut Sources<'a>) -> Fetched<'a, Self> {
                 Ok(from.resources.cell(slot).map(|cell| $Guard(cell.$borrow())))
             }
         }
 
-        impl<T: Send + Sync + 'static> SystemParam for $Guard<'_, T> {
+        impl<T: Resource> SystemParam for $Guard<'_, T> {
             type State = usize;
             type Item<'a> = $Guard<'a, T>;
 
@@ -153,7 +171,7 @@ macro_rules! resource_param {
             }
 
             #[inline]
-            fn fetch<'a>(slot: &'a mut usize, from: Sources<'a>) -> Fetched<'a, Self> {
+            fn fetch<'a>(slot: &'a mut usize, from: &mut Sources<'a>) -> Fetched<'a, Self> {
                 Option::<Self>::fetch(slot, from)?.ok_or_else(missing::<T>)
             }
         }

@@ -1,28 +1,26 @@
 //! The parameter through which systems reach components.
 
-use std::any::type_name;
-use std::fmt;
+use hecs::{Batch, BatchedIter, Entity, QueryBorrow, QueryIter, QueryShared, ViewBorrow, World};
 
-use hecs::{Batch, Entity, QueryBorrow, QueryIter, ViewBorrow, World};
-use rayon::prelude::*;
-
-use crate::access::{Access, QueryAccess, short_name};
+use crate::access::{Access, QueryAccess};
+use crate::batches;
 use crate::columns::{self, Columns};
-use crate::param::{Fetched, Sources, SystemParam};
+use crate::matches::{self, NotSingle};
+use crate::outbox::Outbox;
+use crate::param::{Fetched, SystemParam};
+use crate::read_query::ReadQuery;
 use crate::resources::Resources;
+use crate::sources::{Sources, WorldRef};
 
 /// Entities in one batch of a parallel loop, unless the caller says otherwise. Large enough to
 /// hide the cost of a rayon job behind the cheapest loop body.
 const DEFAULT_BATCH_SIZE: u32 = 4096;
 
-/// Batches handed to rayon at a time. They wait in an array on the stack, so that a parallel loop
-/// allocates nothing.
-const MAX_BATCHES_AT_ONCE: usize = 128;
-
 /// A system parameter that gives the components of every entity that matches `Q`.
 ///
 /// `Q` is any hecs query: `&T`, `&mut T`, [`Entity`], `Option<&T>`, [`hecs::With`],
-/// [`hecs::Without`], [`hecs::Or`], [`hecs::Satisfies`] and tuples of them.
+/// [`hecs::Without`], [`hecs::Or`], [`hecs::Satisfies`] and tuples of them. To nest
+/// loops, or to hold two look-ups, take a [`ReadQuery`].
 ///
 /// ```
 /// use hecs_scheduler::{Query, Schedule, Stage};
@@ -49,28 +47,56 @@ const MAX_BATCHES_AT_ONCE: usize = 128;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Query<'w, Q: hecs::Query> {
-    world: &'w World,
+    world: WorldRef<'w>,
     batch_size: u32,
-    /// hecs's run-time borrows, taken on first use. At most one of the two is held.
-    for_iteration: Option<QueryBorrow<'w, Q>>,
-    for_lookup: Option<ViewBorrow<'w, Q>>,
+    borrows: Borrows<'w, Q>,
+}
+
+/// hecs's run-time borrows, taken on first use. At most one of the two is held.
+struct Borrows<'w, Q: hecs::Query> {
+    iteration: Option<QueryBorrow<'w, Q>>,
+    lookup: Option<ViewBorrow<'w, Q>>,
+}
+
+impl<'w, Q: hecs::Query> Borrows<'w, Q> {
+    const NONE: Self = Self { iteration: None, lookup: None };
+
+    #[inline]
+    fn for_iteration(&mut self, world: &'w World) -> &mut QueryBorrow<'w, Q> {
+        self.lookup = None;
+        self.iteration.get_or_insert_with(|| world.query())
+    }
+
+    #[inline]
+    fn for_lookup(&mut self, world: &'w World) -> &mut ViewBorrow<'w, Q> {
+        self.iteration = None;
+        self.lookup.get_or_insert_with(|| world.view())
+    }
 }
 
 impl<'w, Q: hecs::Query> Query<'w, Q> {
     /// A query outside any system, as in a test or an [exclusive](crate::exclusive) system.
     pub fn new(world: &'w World) -> Self {
-        Self { world, batch_size: DEFAULT_BATCH_SIZE, for_iteration: None, for_lookup: None }
+        Self::on(WorldRef::Shared(world))
+    }
+
+    #[inline]
+    fn on(world: WorldRef<'w>) -> Self {
+        Self { world, batch_size: DEFAULT_BATCH_SIZE, borrows: Borrows::NONE }
     }
 
     /// Visits the matches in storage order, which is the same on every run.
     #[inline]
     pub fn iter(&mut self) -> QueryIter<'_, Q> {
-        self.borrow().iter()
+        match self.world {
+            WorldRef::Sole(ref mut world) => world.query_mut().into_iter(),
+            _ => self.borrows.for_iteration(self.world.share()).iter(),
+        }
     }
 
     /// How many entities match.
     pub fn count(&self) -> usize {
-        columns::matching::<Q>(self.world).map(|archetype| archetype.len() as usize).sum()
+        columns::matching::<Q>(self.world.get()).map(|archetype| archetype.len() as usize).sum()
     }
 
     /// The components of one entity, if it exists and matches. The first lookup allocates once.
@@ -85,7 +111,65 @@ impl<'w, Q: hecs::Query> Query<'w, Q> {
     /// ```
     #[inline]
     pub fn get(&mut self, entity: Entity) -> Option<Q::Item<'_>> {
-        self.view().get_mut(entity)
+        if matches::is_stored(self.world.get(), entity) {
+            self.view().get_mut(entity)
+        } else {
+            None
+        }
+    }
+
+    /// The components of several entities at once, if they all match and no two are the same.
+    ///
+    /// ```
+    /// # use hecs_scheduler::{Query, hecs::World};
+    /// # let mut world = World::new();
+    /// let (giver, taker) = (world.spawn((10,)), world.spawn((0,)));
+    /// let mut purses = Query::<&mut i32>::new(&world);
+    /// if let Some([from, to]) = purses.get_many([giver, taker]) {
+    ///     std::mem::swap(from, to);
+    /// }
+    /// assert_eq!(purses.get(taker), Some(&mut 10));
+    /// assert_eq!(purses.get_many([giver, giver]), None);
+    /// ```
+    pub fn get_many<const N: usize>(&mut self, entities: [Entity; N]) -> Option<[Q::Item<'_>; N]> {
+        for (index, entity) in entities.iter().enumerate() {
+            let is_match = self.get(*entity).is_some();
+            if !is_match || entities[..index].contains(entity) {
+                return None;
+            }
+        }
+        if N == 0 {
+            // hecs's check for twins fails on an empty list.
+            return Some(std::array::from_fn(|_| unreachable!()));
+        }
+        Some(self.view().get_disjoint_mut(entities).map(|item| item.expect("it was found above")))
+    }
+
+    /// Visits each two matches once, the earlier in storage order first.
+    ///
+    /// ```
+    /// # use hecs_scheduler::{Query, hecs::World};
+    /// # let mut world = World::new();
+    /// world.extend((0..4).map(|_| (0_u32,)));
+    /// Query::<&mut u32>::new(&world).for_each_pair(|a, b| (*a, *b) = (*a + 1, *b + 1));
+    /// assert!(world.query_mut::<&u32>().into_iter().all(|&handshakes| handshakes == 3));
+    /// ```
+    pub fn for_each_pair(&mut self, mut visit: impl FnMut(Q::Item<'_>, Q::Item<'_>)) {
+        let entities = matches::list::<Q>(self.world.get());
+        let view = self.view();
+        matches::pairs(&entities).for_each(|pair| {
+            if let [Some(first), Some(second)] = view.get_disjoint_mut(pair) {
+                visit(first, second);
+            }
+        });
+    }
+
+    /// The same query with methods that take `&self`, if `Q` only reads.
+    pub fn read(&self) -> ReadQuery<'_, Q>
+    where
+        Q: QueryShared,
+    {
+        ReadQuery::new(self.world.get())
     }
 
     /// The match at `index` in storage order, found much sooner than by `iter().nth(index)`.
@@ -102,22 +186,21 @@ impl<'w, Q: hecs::Query> Query<'w, Q> {
         // Batches are skipped whole, and never span archetypes.
         const BATCH: usize = 1024;
         let (mut batches, mut rest) = (0, index);
-        for rows in columns::matching::<Q>(self.world).map(|archetype| archetype.len() as usize) {
+        for archetype in columns::matching::<Q>(self.world.get()) {
+            let rows = archetype.len() as usize;
             if rest < rows {
-                let mut batch =
-                    self.borrow().iter_batched(BATCH as u32).nth(batches + rest / BATCH)?;
-                return batch.nth(rest % BATCH);
+                break;
             }
             (batches, rest) = (batches + rows.div_ceil(BATCH), rest - rows);
         }
-        None
+        self.batches(BATCH as u32).nth(batches + rest / BATCH)?.nth(rest % BATCH)
     }
 
-    /// Random access to the matches: several entities at once, or from several threads.
+    /// Random access to the matches: hecs's own view. Do not ask it for an id that a
+    /// [`Spawner`](crate::Spawner) has given since the last barrier; [`get`](Self::get) is safe.
     #[inline]
     pub fn view(&mut self) -> &mut ViewBorrow<'w, Q> {
-        self.for_iteration = None;
-        self.for_lookup.get_or_insert_with(|| self.world.view())
+        self.borrows.for_lookup(self.world.share())
     }
 
     /// The one match. `?` turns none, or several, into an error that names the system.
@@ -131,9 +214,7 @@ impl<'w, Q: hecs::Query> Query<'w, Q> {
     /// assert!(Query::<&u32>::new(&world).single().is_err());
     /// ```
     pub fn single(&mut self) -> Result<Q::Item<'_>, NotSingle> {
-        let mut matches = self.iter();
-        let found = matches.len();
-        matches.next().filter(|_| found == 1).ok_or(NotSingle { query: type_name::<Q>(), found })
+        matches::only::<Q, _>(self.iter())
     }
 
     /// Sets how many entities make one batch of the parallel loops (4,096 at first). Lower it when
@@ -143,10 +224,11 @@ impl<'w, Q: hecs::Query> Query<'w, Q> {
         self
     }
 
-    #[inline]
-    fn borrow(&mut self) -> &mut QueryBorrow<'w, Q> {
-        self.for_lookup = None;
-        self.for_iteration.get_or_insert_with(|| self.world.query())
+    fn batches(&mut self, size: u32) -> BatchedIter<'_, Q> {
+        match self.world {
+            WorldRef::Sole(ref mut world) => world.query_mut().into_iter_batched(size),
+            _ => self.borrows.for_iteration(self.world.share()).iter_batched(size),
+        }
     }
 }
 
@@ -183,27 +265,56 @@ where
         fold: impl Fn(T, Q::Item<'_>) -> T + Sync,
         mut combine: impl FnMut(T, T) -> T,
     ) -> T {
-        let batch_size = self.batch_size;
-        let mut batches = self.borrow().iter_batched(batch_size);
-        let fold_batch = |batch: Batch<'_, Q>| batch.fold(start(), &fold);
+        let fold_batch = |result: &mut Option<T>, batch: Batch<'_, Q>| {
+            *result = Some(batch.fold(start(), &fold));
+        };
         let mut total = None;
-        loop {
-            let mut jobs: [_; MAX_BATCHES_AT_ONCE] = std::array::from_fn(|_| (None, None));
-            let mut filled = 0;
-            for (job, batch) in jobs.iter_mut().zip(&mut batches) {
-                job.0 = Some(batch);
-                filled += 1;
-            }
-            jobs[..filled]
-                .par_iter_mut()
-                .with_max_len(1)
-                .for_each(|(batch, result)| *result = batch.take().map(fold_batch));
-            let results = jobs[..filled].iter_mut().filter_map(|(_, result)| result.take());
-            total = total.into_iter().chain(results).reduce(&mut combine);
-            if filled < MAX_BATCHES_AT_ONCE {
-                return total.unwrap_or_else(&start);
-            }
-        }
+        let gather = |total: &mut Option<T>, result: Option<T>| {
+            *total = total.take().into_iter().chain(result).reduce(&mut combine);
+        };
+        batches::fork_join(self.batches(self.batch_size), &mut total, |_| None, fold_batch, gather);
+        total.unwrap_or_else(&start)
+    }
+
+    /// Visits every match in parallel, with commands or events to write to. They end up in the
+    /// order that a plain loop gives, on any number of threads.
+    ///
+    /// ```
+    /// use hecs_scheduler::{Commands, EventWriter, Query, Schedule, Stage};
+    /// use hecs::Entity;
+    /// # use hecs_scheduler::{Resources, hecs::World};
+    ///
+    /// struct Fuse(u32);
+    /// struct Bang(Entity);
+    ///
+    /// fn burn(mut all: Query<(Entity, &mut Fuse)>, mut commands: Commands, mut bangs: EventWriter<Bang>) {
+    ///     let outbox = (&mut commands, &mut bangs);
+    ///     all.par_for_each_with(outbox, |(entity, fuse), (mut commands, mut bangs)| {
+    ///         fuse.0 -= 1;
+    ///         if fuse.0 == 0 {
+    ///             commands.despawn(entity);
+    ///             bangs.send(Bang(entity));
+    ///         }
+    ///     });
+    /// }
+    ///
+    /// # let (mut world, mut resources) = (World::new(), Resources::new());
+    /// world.extend((0..10_000).map(|n| (Fuse(1 + n % 10),)));
+    /// let builder = Schedule::builder().fixed(burn);
+    /// builder.build(&mut world, &mut resources)?.run(Stage::Fixed, &mut world, &mut resources)?;
+    /// assert_eq!(world.len(), 9_000);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn par_for_each_with<O: Outbox>(
+        &mut self,
+        mut outbox: O,
+        visit: impl Fn(Q::Item<'_>, O::Writer<'_>) + Sync,
+    ) {
+        let visit_batch = |sent: &mut O::Batch, batch: Batch<'_, Q>| {
+            batch.for_each(|item| visit(item, O::writer(sent)));
+        };
+        let batches = self.batches(self.batch_size);
+        batches::fork_join(batches, &mut outbox, O::fork, visit_batch, O::append);
     }
 }
 
@@ -233,8 +344,8 @@ impl<Q: Columns> Query<'_, Q> {
     }
 
     fn columns_with_len(&mut self, mut visit: impl FnMut(Q::Slices<'_>, usize)) {
-        (self.for_iteration, self.for_lookup) = (None, None);
-        for archetype in columns::matching::<Q>(self.world) {
+        self.borrows = Borrows::NONE;
+        for archetype in columns::matching::<Q>(self.world.get()) {
             visit(Q::slices(&mut Q::borrow(archetype)), archetype.len() as usize);
         }
     }
@@ -243,28 +354,14 @@ impl<Q: Columns> Query<'_, Q> {
 impl<Q: QueryAccess + 'static> SystemParam for Query<'_, Q> {
     type State = ();
     type Item<'a> = Query<'a, Q>;
+    const WORLD_USERS: usize = 1;
 
     fn init(access: &mut Access, _: &mut Resources) {
         access.add_query::<Q>();
     }
 
     #[inline]
-    fn fetch<'a>(_: &'a mut (), from: Sources<'a>) -> Fetched<'a, Self> {
-        Ok(Query::new(from.world))
+    fn fetch<'a>(_: &'a mut (), from: &mut Sources<'a>) -> Fetched<'a, Self> {
+        Ok(Query::on(from.world.hand_on()))
     }
 }
-
-/// [`Query::single`] found no match, or more than one.
-#[derive(Debug, PartialEq, Eq)]
-pub struct NotSingle {
-    query: &'static str,
-    found: usize,
-}
-
-impl fmt::Display for NotSingle {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "expected one entity with {}, found {}", short_name(self.query), self.found)
-    }
-}
-
-impl std::error::Error for NotSingle {}

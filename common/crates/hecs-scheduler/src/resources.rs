@@ -6,6 +6,18 @@ use std::ops::{Deref, DerefMut};
 
 use atomic_refcell::{AtomicRef, AtomicRefCell, AtomicRefMut};
 
+/// A type that can be a resource: any that threads can share. There is nothing to implement.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a resource, since threads cannot share it",
+    label = "a resource must be `Send + Sync + 'static`",
+    note = "write `Arc` in place of `Rc`, and plain fields in place of `Cell` or `RefCell`",
+    note = "or move the value into a closure, and add that with `main_thread(move |..| ..)`"
+)]
+pub trait Resource: Send + Sync + 'static {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Send + Sync + 'static> Resource for T {}
+
 /// One value of each type, shared by the systems of a schedule.
 ///
 /// ```
@@ -32,7 +44,7 @@ impl Resources {
     }
 
     /// Stores `value`, and returns the one it replaces.
-    pub fn insert<T: Send + Sync + 'static>(&mut self, value: T) -> Option<T> {
+    pub fn insert<T: Resource>(&mut self, value: T) -> Option<T> {
         let previous = self.remove();
         let slot = *self.slot_of.entry(TypeId::of::<T>()).or_insert_with(|| {
             self.slots.push(None);
@@ -66,7 +78,7 @@ impl Resources {
     }
 
     /// Borrows the `T` for writing, after storing its default if there was none.
-    pub fn get_or_default<T: Default + Send + Sync + 'static>(&mut self) -> &mut T {
+    pub fn get_or_default<T: Default + Resource>(&mut self) -> &mut T {
         if !self.contains::<T>() {
             self.insert(T::default());
         }

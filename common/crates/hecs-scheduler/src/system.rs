@@ -1,13 +1,16 @@
 //! Turns functions, closures and structs into the one shape that the executor calls.
 
 use std::marker::PhantomData;
+use std::panic::AssertUnwindSafe;
 
 use hecs::World;
 
 use crate::access::Access;
 use crate::error::SystemError;
-use crate::param::{Param, Sources, SystemParam};
+use crate::memory::Visitor;
+use crate::param::{Param, SystemParam};
 use crate::resources::Resources;
+use crate::sources::{Sources, WorldRef};
 use crate::tuples::for_each_tuple;
 
 /// A system written as a struct, with state and set-up of its own, in the style of specs.
@@ -52,6 +55,12 @@ pub trait System: Send + 'static {
 }
 
 /// What a system function may return: `()`, or a `Result<(), E>`.
+#[diagnostic::on_unimplemented(
+    message = "a system cannot return `{Self}`",
+    label = "this system returns `{Self}`",
+    note = "return nothing, or `Result<(), SystemError>` to use `?`",
+    note = "to pass a value on, write it to a `ResMut<T>` or send it with an `EventWriter<T>`"
+)]
 pub trait SystemOutput {
     #[doc(hidden)]
     fn into_result(self) -> Result<(), SystemError>;
@@ -75,7 +84,7 @@ impl<E: Into<SystemError>> SystemOutput for Result<(), E> {
 /// inferred.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a function of system parameters",
-    note = "each parameter must be a Query, Grouped, Res, ResMut, Local, Commands, EventReader or EventWriter"
+    note = "it may have up to twelve, such as `Query<&T>`, `Res<T>`, `ResMut<T>` and `Commands`"
 )]
 pub trait SystemFunction<Signature>: 'static {
     #[doc(hidden)]
@@ -126,8 +135,11 @@ pub(crate) enum Halt {
 
 /// A system or a condition, with its types erased and its parameters' state beside it.
 pub(crate) trait Runnable: Send {
-    fn run(&mut self, from: Sources<'_>) -> Result<(), Halt>;
+    fn run(&mut self, world: &World, resources: &Resources) -> Result<(), Halt>;
+    /// As `run`, when nothing else is running.
+    fn run_alone(&mut self, world: &mut World, resources: &Resources) -> Result<(), Halt>;
     fn apply(&mut self, world: &mut World, resources: &mut Resources);
+    fn show_memory(&mut self, to: &mut Visitor<'_>);
 }
 
 /// Makes a [`Runnable`] once the world and resources are known, and records its access.
@@ -140,20 +152,43 @@ struct WithState<P: SystemParam, F> {
     marker: PhantomData<fn(P)>,
 }
 
-impl<P: SystemParam, F> Runnable for WithState<P, F>
+impl<P: SystemParam, F> WithState<P, F>
 where
-    F: FnMut(Param<'_, P>) -> Result<bool, SystemError> + Send,
+    F: FnMut(Param<'_, P>) -> Result<bool, SystemError>,
 {
-    fn run(&mut self, from: Sources<'_>) -> Result<(), Halt> {
-        match P::fetch(&mut self.state, from).and_then(&mut self.body) {
+    #[inline(always)]
+    fn call<'a>(&'a mut self, world: WorldRef<'a>, resources: &'a Resources) -> Result<(), Halt> {
+        match P::fetch(&mut self.state, &mut Sources { world, resources }).and_then(&mut self.body)
+        {
             Ok(true) => Ok(()),
             Ok(false) => Err(Halt::Skipped),
             Err(error) => Err(Halt::Failed(Box::new(error))),
         }
     }
+}
+
+impl<P: SystemParam, F> Runnable for WithState<P, F>
+where
+    F: FnMut(Param<'_, P>) -> Result<bool, SystemError> + Send,
+{
+    fn run(&mut self, world: &World, resources: &Resources) -> Result<(), Halt> {
+        self.call(WorldRef::Shared(world), resources)
+    }
+
+    fn run_alone(&mut self, world: &mut World, resources: &Resources) -> Result<(), Halt> {
+        if P::WORLD_USERS == 1 {
+            self.call(WorldRef::Sole(AssertUnwindSafe(world)), resources)
+        } else {
+            self.run(world, resources)
+        }
+    }
 
     fn apply(&mut self, world: &mut World, resources: &mut Resources) {
         P::apply(&mut self.state, world, resources);
+    }
+
+    fn show_memory(&mut self, to: &mut Visitor<'_>) {
+        P::show_memory(&mut self.state, to);
     }
 }
 

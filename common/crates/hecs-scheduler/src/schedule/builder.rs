@@ -2,15 +2,23 @@
 
 use hecs::World;
 
+use super::archive::Archive;
 use super::id::{IdVec, NodeId};
 use super::order::{self, Entry, GroupOrder};
 use super::prepared::PreparedSystem;
 use super::run::Schedule;
 use super::split;
-use super::stage::Stage;
+use super::stage::{Stage, StageLabel, StageTable};
+use super::stages::Stages;
+use super::timing::TimingOptions;
+use super::transition::{self, Hook, Machine};
 use crate::config::{IntoSystem, SystemConfig, condition_factory};
 use crate::error::BuildError;
-use crate::resources::Resources;
+use crate::label::Label;
+use crate::resources::{Res, Resource, Resources};
+use crate::snapshot::error::SnapshotError;
+use crate::snapshot::registry::Registry;
+use crate::state::{During, NextState, State, States};
 use crate::system::{Condition, Factory};
 
 /// The list of systems from which a [`Schedule`] is built.
@@ -21,8 +29,11 @@ use crate::system::{Condition, Factory};
 #[derive(Default)]
 #[must_use]
 pub struct ScheduleBuilder {
-    stages: [Vec<Entry<SystemConfig>>; Stage::ALL.len()],
-    latest_stage: Option<Stage>,
+    stages: StageTable<Vec<Entry<SystemConfig>>>,
+    latest_stage: Option<usize>,
+    machines: Vec<Machine>,
+    registry: Registry,
+    has_snapshots: bool,
     resources: Vec<Box<dyn FnOnce(&mut Resources) + Send>>,
     group_orders: Vec<GroupOrder>,
     group_conditions: Vec<(String, Box<dyn Fn() -> Factory + Send>)>,
@@ -36,9 +47,10 @@ impl Schedule {
 }
 
 impl ScheduleBuilder {
-    /// Adds a system to `stage`.
-    pub fn system<M>(mut self, stage: Stage, system: impl IntoSystem<M>) -> Self {
-        self.stages[stage as usize].push(Entry::System(Box::new(system.into_config())));
+    /// Adds a system to `stage`, which may be one of your [`labels!`](crate::labels).
+    pub fn system<M>(mut self, stage: impl StageLabel, system: impl IntoSystem<M>) -> Self {
+        let stage = self.stages.add(stage);
+        self.stages.0[stage].content.push(Entry::System(Box::new(system.into_config())));
         self.latest_stage = Some(stage);
         self
     }
@@ -62,18 +74,93 @@ impl ScheduleBuilder {
     /// are applied before any later one starts.
     pub fn barrier(mut self) -> Self {
         if let Some(stage) = self.latest_stage {
-            self.stages[stage as usize].push(Entry::Barrier);
+            self.stages.0[stage].content.push(Entry::Barrier);
         }
         self
     }
 
     /// Inserts a resource when the schedule is built, unless there is one of its type already.
-    pub fn resource<T: Send + Sync + 'static>(mut self, value: T) -> Self {
+    pub fn resource<T: Resource>(mut self, value: T) -> Self {
         self.resources.push(Box::new(|resources| {
             if !resources.contains::<T>() {
                 resources.insert(value);
             }
         }));
+        self
+    }
+
+    /// Gives the game a type of state, with the resources [`State`] and [`NextState`]. It enters `first`
+    /// after start-up. A game may have several types of state.
+    ///
+    /// ```
+    /// use hecs_scheduler::{Commands, During, IntoSystem, NextState, Query, Schedule, Stage};
+    /// # use hecs_scheduler::{Resources, hecs::World};
+    ///
+    /// #[derive(Clone, PartialEq, Debug)]
+    /// enum Mode { Menu, Playing, Paused }
+    /// struct Age(u32);
+    ///
+    /// fn begin(mut commands: Commands) {
+    ///     commands.spawn((Age(0), During(Mode::Playing)));
+    /// }
+    ///
+    /// fn grow(mut ages: Query<&mut Age>) {
+    ///     ages.iter().for_each(|age| age.0 += 1);
+    /// }
+    ///
+    /// # let (mut world, mut resources) = (World::new(), Resources::new());
+    /// let mut schedule = Schedule::builder()
+    ///     .state(Mode::Menu)
+    ///     .on_enter(Mode::Playing, begin)
+    ///     .fixed(grow.in_state(Mode::Playing))
+    ///     .build(&mut world, &mut resources)?;
+    /// let mut age_after = |request: fn(&mut NextState<Mode>)| {
+    ///     request(resources.get_mut().unwrap());
+    ///     schedule.run(Stage::Fixed, &mut world, &mut resources).unwrap();
+    ///     world.query_mut::<&Age>().into_iter().next().map(|age| age.0)
+    /// };
+    /// assert_eq!(age_after(|next| next.set(Mode::Playing)), Some(1));
+    /// assert_eq!(age_after(|next| next.push(Mode::Paused)), Some(1));
+    /// assert_eq!(age_after(|next| next.pop()), Some(2));
+    /// assert_eq!(age_after(|next| next.set(Mode::Menu)), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn state<S: States>(mut self, first: S) -> Self {
+        self.machines.push(transition::machine::<S>);
+        self.registry.add::<State<S>>();
+        self.registry.add::<NextState<S>>();
+        self.registry.add::<During<S>>();
+        self.resource(State::new(first)).resource(NextState::<S>(None))
+    }
+
+    /// Adds a system that runs when the game enters `state`. Such systems are a stage, with its own
+    /// order, and their commands are applied before any other stage runs.
+    pub fn on_enter<S: States, M>(self, state: S, system: impl IntoSystem<M>) -> Self {
+        self.hook(Hook::Enter(state), system.into_config())
+    }
+
+    /// Adds a system that runs when the game leaves `state`, while its entities are still there.
+    pub fn on_exit<S: States, M>(self, state: S, system: impl IntoSystem<M>) -> Self {
+        self.hook(Hook::Exit(state), system.into_config())
+    }
+
+    fn hook<S: States>(self, hook: Hook<S>, system: SystemConfig) -> Self {
+        // The condition makes `build` refuse a state that was never added.
+        self.system(hook, system.run_if(|_: Res<State<S>>| true))
+    }
+
+    /// Puts `T` in [snapshots](Schedule::save), wherever it is a component, a resource, an event or
+    /// a [`Local`](crate::Local).
+    pub fn saved<T: Clone + Resource>(mut self) -> Self {
+        self.registry.add::<T>();
+        self.has_snapshots = true;
+        self
+    }
+
+    /// Says that later steps do not depend on `T`, as with a cache or a sound to play, so snapshots
+    /// may leave it as it is. No entity may have a `T` when one is taken.
+    pub fn unsaved<T: 'static>(mut self) -> Self {
+        self.registry.excuse::<T>();
         self
     }
 
@@ -104,7 +191,10 @@ impl ScheduleBuilder {
         // Every pair, so that the order holds in a stage that lacks one of the groups.
         for (index, first) in groups.iter().enumerate() {
             for second in &groups[index + 1..] {
-                self.group_orders.push(GroupOrder { first: first.clone(), second: second.clone() });
+                self.group_orders.push(GroupOrder {
+                    first: Label::Name(first.clone()),
+                    second: Label::Name(second.clone()),
+                });
             }
         }
         self
@@ -133,19 +223,22 @@ impl ScheduleBuilder {
             insert(resources);
         }
         let declared = std::mem::take(&mut self.stages);
-        let stages = declared.map(|entries| self.prepare(entries, world, resources));
+        let stages = declared.try_map(|entries| Ok(self.prepare(entries, world, resources)))?;
         // Only now, since any system's set-up may insert a resource that another needs.
-        for entries in &stages {
+        for entries in stages.contents() {
             for system in entries.values().filter_map(Entry::system) {
                 system.check(resources)?;
             }
         }
 
-        let mut schedule = Schedule::empty();
-        for (phases, entries) in schedule.stages.iter_mut().zip(stages) {
-            *phases = split::into_phases(order::sort(entries, &self.group_orders)?);
-        }
-        Ok(schedule)
+        let plan = |entries| order::sort(entries, &self.group_orders).map(split::into_phases);
+        let mut stages = Stages { table: stages.try_map(plan)?, timing: TimingOptions::default() };
+        let archive = if self.has_snapshots {
+            Archive::new(self.registry, &mut stages)
+        } else {
+            Err(SnapshotError::NothingRegistered)
+        };
+        Ok(Schedule { stages, machines: self.machines, archive })
     }
 
     fn prepare(
@@ -159,7 +252,12 @@ impl ScheduleBuilder {
             prepared.push(match entry {
                 Entry::System(mut config) => {
                     self.add_group_conditions(&mut config);
-                    Entry::System(Box::new(PreparedSystem::new(*config, world, resources)))
+                    Entry::System(Box::new(PreparedSystem::new(
+                        *config,
+                        self.has_snapshots,
+                        world,
+                        resources,
+                    )))
                 }
                 Entry::Barrier => Entry::Barrier,
             });
@@ -177,8 +275,8 @@ impl ScheduleBuilder {
 
     fn check_group_names(&self) -> Result<(), BuildError> {
         for order in &self.group_orders {
-            self.check_group_name(&order.first, "order_groups")?;
-            self.check_group_name(&order.second, "order_groups")?;
+            self.check_group_name(&order.first.to_string(), "order_groups")?;
+            self.check_group_name(&order.second.to_string(), "order_groups")?;
         }
         for (group, _) in &self.group_conditions {
             self.check_group_name(group, "run_group_if")?;
@@ -187,7 +285,7 @@ impl ScheduleBuilder {
     }
 
     fn check_group_name(&self, group: &String, method: &str) -> Result<(), BuildError> {
-        let mut systems = self.stages.iter().flatten().filter_map(Entry::system);
+        let mut systems = self.stages.contents().flatten().filter_map(Entry::system);
         if systems.any(|system| system.groups.contains(group)) {
             return Ok(());
         }

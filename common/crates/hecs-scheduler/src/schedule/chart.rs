@@ -18,7 +18,7 @@ pub struct Node {
 impl Schedule {
     #[doc(hidden)]
     pub fn chart(&self, stage: Stage) -> Vec<Node> {
-        let phases = &self.stages[stage as usize];
+        let phases = self.stages.phases_of(&stage);
         let mut nodes = Vec::new();
         let mut last_join = None;
         for (number, phase) in phases.iter().enumerate() {

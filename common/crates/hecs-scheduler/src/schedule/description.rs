@@ -12,7 +12,9 @@ pub(super) struct Description {
     pub(super) is_milestone: bool,
     pub(super) is_exclusive: bool,
     pub(super) on_main_thread: bool,
-    borrows: Vec<Borrow>,
+    pub(super) is_saved: bool,
+    pub(super) borrows: Vec<Borrow>,
+    pub(super) locals: Vec<Borrow>,
 }
 
 impl Description {
@@ -22,7 +24,9 @@ impl Description {
             is_milestone: false,
             is_exclusive: system.is_exclusive(),
             on_main_thread: system.on_main_thread,
+            is_saved: system.is_saved,
             borrows: system.borrows.clone(),
+            locals: system.locals.clone(),
         }
     }
 

@@ -33,8 +33,13 @@ impl Display for Dot<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "digraph schedule {{")?;
         writeln!(f, "  node [shape=box, style=rounded];")?;
-        for (stage, phases) in Stage::ALL.map(Stage::name).into_iter().zip(&self.0.stages) {
-            writeln!(f, "  subgraph cluster_{stage} {{\n    label=\"{stage}\";")?;
+        for (index, entry) in self.0.stages.table.0.iter().enumerate() {
+            let stage = &match entry.kind {
+                Stage::Other => format!("stage{index}"),
+                built_in => built_in.name().to_owned(),
+            };
+            let (label, phases) = (Label(vec![entry.name.to_string()]), &entry.content);
+            writeln!(f, "  subgraph cluster_{stage} {{\n    label={label};")?;
             for (number, phase) in phases.iter().enumerate() {
                 write_phase(f, &format!("{stage}_{number}"), phase)?;
                 if let Some(next) = phases.get(number + 1) {

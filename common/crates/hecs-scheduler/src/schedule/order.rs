@@ -11,6 +11,7 @@ use std::collections::{BinaryHeap, HashMap};
 use super::id::{Id, IdVec, NodeId, Position};
 use super::prepared::PreparedSystem;
 use crate::error::BuildError;
+use crate::label::Label;
 
 /// What the user adds to a stage.
 pub(super) enum Entry<S> {
@@ -59,8 +60,8 @@ pub(super) struct SortedNode {
 
 /// In each stage that has both groups, all of `first` runs before any of `second`.
 pub(super) struct GroupOrder {
-    pub(super) first: String,
-    pub(super) second: String,
+    pub(super) first: Label,
+    pub(super) second: Label,
 }
 
 /// For each node, those that it must follow.
@@ -112,15 +113,15 @@ enum Side {
 struct Constraints<'a> {
     predecessors: Predecessors,
     /// The systems that each label names.
-    members: HashMap<&'a str, Vec<NodeId>>,
-    milestones: HashMap<(&'a str, Side), NodeId>,
+    members: HashMap<&'a Label, Vec<NodeId>>,
+    milestones: HashMap<(&'a Label, Side), NodeId>,
     milestone_names: Vec<String>,
 }
 
 impl<'a> Constraints<'a> {
     /// Starts with what the barriers ask for.
     fn new(entries: &'a IdVec<NodeId, Entry<PreparedSystem>>) -> Self {
-        let mut members = HashMap::<&str, Vec<NodeId>>::new();
+        let mut members = HashMap::<&Label, Vec<NodeId>>::new();
         let mut predecessors = Predecessors::filled(Vec::new(), entries.len());
         let mut last_barrier = None;
         let mut since_barrier = Vec::new();
@@ -129,7 +130,7 @@ impl<'a> Constraints<'a> {
             match entry {
                 Entry::System(system) => {
                     since_barrier.push(id);
-                    for label in system.groups.iter().chain([&system.name]) {
+                    for label in &system.labels {
                         members.entry(label).or_default().push(id);
                     }
                 }
@@ -143,9 +144,9 @@ impl<'a> Constraints<'a> {
     }
 
     fn add_system(&mut self, id: NodeId, system: &'a PreparedSystem) -> Result<(), BuildError> {
-        let unknown = |label: &String| BuildError::UnknownLabel {
+        let unknown = |label: &Label| BuildError::UnknownLabel {
             user: format!("system `{}`", system.name),
-            label: label.clone(),
+            label: label.to_string(),
         };
         for label in &system.after {
             let end = self.node_at(Side::End, label).ok_or_else(|| unknown(label))?;
@@ -160,7 +161,7 @@ impl<'a> Constraints<'a> {
 
     fn add_group_order(&mut self, order: &'a GroupOrder) {
         // Asked first, so that a stage with only the second group gets no idle milestone.
-        if self.members.contains_key(order.first.as_str())
+        if self.members.contains_key(&order.first)
             && let Some(start) = self.node_at(Side::Start, &order.second)
             && let Some(end) = self.node_at(Side::End, &order.first)
         {
@@ -169,7 +170,7 @@ impl<'a> Constraints<'a> {
     }
 
     /// The node that stands for one side of `label`, if this stage has such a label.
-    fn node_at(&mut self, side: Side, label: &'a str) -> Option<NodeId> {
+    fn node_at(&mut self, side: Side, label: &'a Label) -> Option<NodeId> {
         let members = self.members.get(label)?;
         if let [only] = members[..] {
             return Some(only);

@@ -7,7 +7,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hecs::World;
 use rayon::prelude::*;
@@ -20,7 +20,6 @@ use super::stage::Stage;
 use super::task::{Sequence, Task};
 use super::timing::{Sample, Span, Stopwatch, SystemTiming, TimingOptions};
 use crate::error::RunError;
-use crate::param::Sources;
 use crate::resources::Resources;
 use crate::time::Instant;
 
@@ -153,7 +152,7 @@ impl Phase {
         &mut self,
         world: &mut World,
         resources: &mut Resources,
-        timing: TimingOptions,
+        timing: &TimingOptions,
     ) -> Result<(), RunError> {
         let must_time = timing.every_run || timing.trace_start.is_some();
         if self.untimed_runs < self.max_untimed_runs && !must_time {
@@ -172,7 +171,7 @@ impl Phase {
     ) -> Result<(), RunError> {
         let sample = Sample { runs: std::mem::take(&mut self.untimed_runs) + 1, trace_start };
         if self.threads_pay() {
-            self.run_in_parallel(Sources { world, resources }, sample)?;
+            self.run_in_parallel(world, resources, sample)?;
         } else {
             let mut start = Instant::now();
             self.run_serially(world, resources, |stopwatch| {
@@ -264,13 +263,18 @@ impl Phase {
         }
     }
 
-    fn run_in_parallel(&mut self, from: Sources<'_>, sample: Sample) -> Result<(), RunError> {
+    fn run_in_parallel(
+        &mut self,
+        world: &World,
+        resources: &Resources,
+        sample: Sample,
+    ) -> Result<(), RunError> {
         for task in self.dependencies.values_mut() {
             *task.unfinished.get_mut() = task.predecessor_count;
         }
         let mut ready = std::mem::take(&mut self.ready);
         ready.extend(&self.roots);
-        let run = ParallelRun { phase: self, from, sample, failure: Mutex::new(None) };
+        let run = ParallelRun { phase: self, world, resources, sample, failure: Mutex::new(None) };
         while !ready.is_empty() {
             run.start_all(&ready, 0);
             ready.clear();
@@ -295,12 +299,18 @@ impl Phase {
         Ok(())
     }
 
+    pub(super) fn for_each_task(&mut self, mut visit: impl FnMut(&Description, &mut Task)) {
+        for (description, state) in self.descriptions.values().zip(self.tasks.values_mut()) {
+            visit(description, &mut unlocked(state).task);
+        }
+    }
+
     pub(super) fn timings(&self) -> impl Iterator<Item = SystemTiming<'_>> {
         let systems = self.tasks.ids().filter(|&id| !self.descriptions[id].is_milestone);
         systems.map(|id| lock(&self.tasks[id]).stopwatch.timing(&self.descriptions[id].name))
     }
 
-    pub(super) fn drain_spans(&mut self, stage: Stage, into: &mut Vec<Span>) {
+    pub(super) fn drain_spans(&mut self, stage: (Stage, &Arc<str>), into: &mut Vec<Span>) {
         for (id, description) in self.descriptions.iter() {
             let stopwatch = &mut unlocked(&mut self.tasks[id]).stopwatch;
             if description.is_milestone {
@@ -314,7 +324,8 @@ impl Phase {
 
 struct ParallelRun<'a> {
     phase: &'a Phase,
-    from: Sources<'a>,
+    world: &'a World,
+    resources: &'a Resources,
     sample: Sample,
     /// The failure that comes first in schedule order, which a serial run would report too.
     failure: Mutex<Option<(TaskId, RunError)>>,
@@ -335,7 +346,8 @@ impl ParallelRun<'_> {
         loop {
             let state = &mut *lock(&tasks[id]);
             let start = Instant::now();
-            let outcome = catch_unwind(AssertUnwindSafe(|| state.task.run(self.from)));
+            let outcome =
+                catch_unwind(AssertUnwindSafe(|| state.task.run(self.world, self.resources)));
             state.stopwatch.record(start, Instant::now(), self.sample);
             if let Err(error) = RunError::check(&descriptions[id].name, outcome) {
                 return self.record_failure(id, error);

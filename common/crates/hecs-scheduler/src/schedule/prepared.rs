@@ -8,6 +8,7 @@ use super::task::Sequence;
 use crate::access::{Access, Borrow, short_name};
 use crate::config::{Body, SystemConfig};
 use crate::error::BuildError;
+use crate::label::Label;
 use crate::resources::Resources;
 use crate::system::Factory;
 
@@ -15,11 +16,14 @@ use crate::system::Factory;
 pub(super) struct PreparedSystem {
     pub(super) name: String,
     pub(super) sequence: Sequence,
-    pub(super) groups: Vec<String>,
-    pub(super) before: Vec<String>,
-    pub(super) after: Vec<String>,
+    /// Its name, its function and its groups.
+    pub(super) labels: Vec<Label>,
+    pub(super) before: Vec<Label>,
+    pub(super) after: Vec<Label>,
     /// Each target once, as a write if anything writes it.
     pub(super) borrows: Vec<Borrow>,
+    pub(super) locals: Vec<Borrow>,
+    pub(super) is_saved: bool,
     /// It has commands to apply, or is a `once` system, whose state is dropped there.
     pub(super) works_at_barrier: bool,
     pub(super) on_main_thread: bool,
@@ -29,8 +33,16 @@ pub(super) struct PreparedSystem {
 }
 
 impl PreparedSystem {
-    pub(super) fn new(config: SystemConfig, world: &mut World, resources: &mut Resources) -> Self {
-        let SystemConfig { name, body, groups, before, after, conditions, awaited, once } = config;
+    pub(super) fn new(
+        config: SystemConfig,
+        has_snapshots: bool,
+        world: &mut World,
+        resources: &mut Resources,
+    ) -> Self {
+        let SystemConfig { name, body, before, after, conditions, awaited, once, is_saved, .. } =
+            config;
+        let mut labels = vec![Label::Name(name.clone()), config.source];
+        labels.extend(config.groups.into_iter().map(Label::Name));
         let on_main_thread = matches!(body, Body::MainThread(_));
         let (factory, exclusive) = match body {
             Body::Parallel(factory) | Body::MainThread(factory) => (Some(factory), None),
@@ -38,11 +50,13 @@ impl PreparedSystem {
         };
         let mut system = Self {
             name,
-            sequence: Sequence::new(exclusive, once),
-            groups,
+            sequence: Sequence::new(exclusive, once, has_snapshots && is_saved),
+            labels,
             before,
             after,
             borrows: Vec::new(),
+            locals: Vec::new(),
+            is_saved,
             works_at_barrier: once,
             on_main_thread,
             required: Vec::new(),
@@ -62,7 +76,8 @@ impl PreparedSystem {
         self.self_conflict = self.self_conflict.or(access.self_conflict);
         self.works_at_barrier |= access.has_commands;
         self.required.extend(access.required);
-        for new in access.borrows {
+        self.locals.extend(access.locals);
+        for new in access.borrows.into_iter().chain(access.alongside) {
             match self.borrows.iter_mut().find(|old| old.target() == new.target()) {
                 Some(old) => old.writes |= new.writes,
                 None => self.borrows.push(new),

@@ -1,10 +1,12 @@
 //! One system with its conditions, as the executor runs it.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use hecs::World;
 
 use crate::config::ExclusiveBody;
 use crate::error::SystemError;
-use crate::param::Sources;
+use crate::memory::{Memory, PARKED, Visitor};
 use crate::resources::Resources;
 use crate::system::{Halt, Runnable};
 
@@ -24,6 +26,8 @@ pub(super) struct Sequence {
     once: bool,
     /// A `once` system has succeeded.
     retired: bool,
+    /// A snapshot may bring it back from retirement.
+    is_revivable: bool,
 }
 
 #[inline(always)]
@@ -36,17 +40,20 @@ fn passed(outcome: Result<(), Halt>) -> Result<bool, SystemError> {
 }
 
 impl Sequence {
-    pub(super) fn new(exclusive: Option<ExclusiveBody>, once: bool) -> Self {
-        Self { runnables: Vec::new(), exclusive, once, retired: false }
+    pub(super) fn new(exclusive: Option<ExclusiveBody>, once: bool, is_revivable: bool) -> Self {
+        Self { runnables: Vec::new(), exclusive, once, retired: false, is_revivable }
     }
 
     /// Runs all but an exclusive body, and says whether every condition held.
-    fn run(&mut self, from: Sources<'_>) -> Result<bool, SystemError> {
+    fn run(
+        &mut self,
+        mut run: impl FnMut(&mut dyn Runnable) -> Result<(), Halt>,
+    ) -> Result<bool, SystemError> {
         if self.retired {
             return Ok(false);
         }
         for runnable in &mut self.runnables {
-            if !passed(runnable.run(from))? {
+            if !passed(run(&mut **runnable))? {
                 return Ok(false);
             }
         }
@@ -60,12 +67,33 @@ impl Sequence {
         world: &mut World,
         resources: &mut Resources,
     ) -> Result<(), SystemError> {
-        let conditions_held = self.run(Sources { world, resources })?;
+        let conditions_held = self.run(|runnable| runnable.run_alone(world, resources))?;
         if conditions_held && let Some(body) = &mut self.exclusive {
             body(world, resources)?;
             self.retired = self.once;
         }
         Ok(())
+    }
+
+    /// A retired system's event readers would otherwise hold back their queues for ever.
+    fn let_go(&mut self) {
+        if !self.is_revivable {
+            return self.runnables.clear();
+        }
+        self.show_memory(&mut Visitor(&mut |memory| {
+            if let Memory::Cursor(_, cursor) = memory {
+                cursor.store(PARKED, Relaxed);
+            }
+        }));
+    }
+
+    fn show_memory(&mut self, to: &mut Visitor<'_>) {
+        if self.once {
+            to.show_internal(&mut self.retired);
+        }
+        for runnable in &mut self.runnables {
+            runnable.show_memory(to);
+        }
     }
 }
 
@@ -80,10 +108,12 @@ impl From<Sequence> for Task {
 }
 
 impl Task {
-    pub(super) fn run(&mut self, from: Sources<'_>) -> Result<(), SystemError> {
+    pub(super) fn run(&mut self, world: &World, resources: &Resources) -> Result<(), SystemError> {
         match self {
-            Self::Plain(system) => passed(system.run(from)).map(drop),
-            Self::Conditional(sequence) => sequence.run(from).map(drop),
+            Self::Plain(system) => passed(system.run(world, resources)).map(drop),
+            Self::Conditional(sequence) => {
+                sequence.run(|runnable| runnable.run(world, resources)).map(drop)
+            }
         }
     }
 
@@ -95,7 +125,7 @@ impl Task {
         resources: &mut Resources,
     ) -> Result<(), SystemError> {
         match self {
-            Self::Plain(system) => passed(system.run(Sources { world, resources })).map(drop),
+            Self::Plain(system) => passed(system.run_alone(world, resources)).map(drop),
             Self::Conditional(sequence) => {
                 sequence.run_exclusively(world, resources)?;
                 Ok(())
@@ -111,10 +141,18 @@ impl Task {
                     runnable.apply(world, resources);
                 }
                 if sequence.retired {
-                    // Its event readers would otherwise hold back their queues for ever.
-                    sequence.runnables.clear();
+                    sequence.let_go();
                 }
             }
+        }
+    }
+
+    pub(super) fn show_memory(&mut self, to: &mut Visitor<'_>) {
+        match self {
+            Self::Plain(system) => system.show_memory(to),
+            // It is dropped when it retires, and a snapshot's layout must not change.
+            Self::Conditional(sequence) if sequence.once && !sequence.is_revivable => {}
+            Self::Conditional(sequence) => sequence.show_memory(to),
         }
     }
 }

@@ -26,6 +26,8 @@ pub struct Span {
     pub system: Arc<str>,
     /// Its stage.
     pub stage: Stage,
+    /// Its stage's name, which tells those apart that are [`Stage::Other`].
+    pub stage_name: Arc<str>,
     /// The index of the rayon thread that ran it; `None` for a thread outside the pool.
     pub thread: Option<usize>,
     /// When it began, from the start of the trace.
@@ -92,9 +94,15 @@ impl Stopwatch {
         self.spans.clear();
     }
 
-    pub(super) fn drain_spans(&mut self, system: &Arc<str>, stage: Stage, into: &mut Vec<Span>) {
+    pub(super) fn drain_spans(
+        &mut self,
+        system: &Arc<str>,
+        (stage, name): (Stage, &Arc<str>),
+        into: &mut Vec<Span>,
+    ) {
         for UnnamedSpan { thread, start, duration } in self.spans.drain(..) {
-            into.push(Span { system: Arc::clone(system), stage, thread, start, duration });
+            let (system, stage_name) = (Arc::clone(system), Arc::clone(name));
+            into.push(Span { system, stage, stage_name, thread, start, duration });
         }
     }
 }
