@@ -3,10 +3,10 @@
 #[path = "support/counting.rs"]
 mod counting;
 
-use hecs::World;
+use hecs::{Entity, With, World};
 use hecs_scheduler::{
-    Commands, EventReader, EventWriter, IntoSystem, Local, Query, Res, ResMut, Resources, Schedule,
-    ScheduleBuilder, Stage,
+    Changes, Commands, EventReader, EventWriter, IntoSystem, Local, Query, Res, ResMut, Resources,
+    Schedule, ScheduleBuilder, Stage,
 };
 
 /// Allocations in 300 runs, after 300 to warm up.
@@ -24,10 +24,14 @@ fn steady_allocations(builder: ScheduleBuilder) -> usize {
 }
 
 fn light() -> ScheduleBuilder {
-    (Schedule::builder().resource(0_u64))
+    (Schedule::builder().resource(0_u64).state("playing"))
         .fixed(|mut events: EventWriter<u8>, _: Commands| events.send_all([1, 2, 3]))
         .fixed(|mut events: EventReader<u8>, mut total: ResMut<u64>| {
             *total += events.read().len() as u64
+        })
+        .fixed((|mut commands: Commands| commands.spawn_bundle((1_i8,))).in_state("playing"))
+        .fixed(|mut all: Query<With<Entity, &i8>>, mut commands: Commands| {
+            all.iter().for_each(|entity| commands.despawn(entity));
         })
         .barrier()
         .fixed((|mut runs: Local<u64>| *runs += 1).run_if(|total: Res<u64>| *total > 5))
@@ -40,6 +44,13 @@ fn a_steady_dispatch_allocates_nothing_serially_or_in_parallel() {
         .fixed(|mut all: Query<&mut f32>| all.par_for_each(|x| *x = x.sqrt()))
         .fixed(|mut all: Query<&mut f64>| all.par_columns(|xs| xs.fill(2.0)))
         .fixed(|mut all: Query<(&f32, &mut u32)>| all.iter().for_each(|(x, n)| *n += *x as u32))
+        .fixed(|all: Changes<u32>| assert_eq!(all.added().len() + all.changed().len(), 20_000))
+        .fixed(|mut all: Query<&f64>, mut commands: Commands, mut events: EventWriter<u8>| {
+            all.par_for_each_with((&mut commands, &mut events), |_, (mut commands, mut events)| {
+                commands.despawn(Entity::DANGLING);
+                events.send(0);
+            });
+        })
         .fixed(|mut all: Query<&f32>| {
             assert_eq!(all.par_fold(|| 0.0, |s, x| s + x, |a, b| a + b), 20_000.0)
         });

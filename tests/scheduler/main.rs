@@ -1,10 +1,16 @@
 //! The scheduler, through its public interface.
 
+mod changes;
+mod commands;
 mod failures;
 mod graph;
+mod labels;
+mod lookups;
 mod ordering;
 mod parameters;
 mod random_schedules;
+mod snapshots;
+mod states;
 
 use hecs::World;
 use hecs_scheduler::{BuildError, Resources, RunError, Schedule, ScheduleBuilder, Stage};

@@ -75,10 +75,10 @@ impl Shipyard {
                 let system = move |mut total: UniqueViewMut<Total>| total.0 = stir(total.0, n);
                 workload.with_system(distinct(n as usize, system))
             }),
-            Case::Respawn { in_bulk } => workload.with_system(despawn).with_system(
+            Case::Respawn(spawning) => workload.with_system(despawn).with_system(
                 move |mut entities: EntitiesViewMut,
                       mut a: ViewMut<Part<0>>,
-                      mut b: ViewMut<Part<1>>| match in_bulk {
+                      mut b: ViewMut<Part<1>>| match spawning == Spawning::InBulk {
                     true => _ = entities.bulk_add_entity((&mut a, &mut b), bundles()),
                     false => bundles()
                         .for_each(|bundle| _ = entities.add_entity((&mut a, &mut b), bundle)),

@@ -120,7 +120,7 @@ impl Specs {
             Case::Chained(count) => {
                 (0..count as u64).for_each(|n| adder.add_ordered(Stir(n), 0, 0))
             }
-            Case::Respawn { .. } => adder.builder.add(Respawn, "", &[]),
+            Case::Respawn(_) => adder.builder.add(Respawn, "", &[]),
             _ => {}
         }
         Self {
@@ -128,7 +128,7 @@ impl Specs {
             world,
             settings,
             own,
-            maintains: matches!(case, Case::Respawn { .. }),
+            maintains: matches!(case, Case::Respawn(_)),
         }
     }
 }

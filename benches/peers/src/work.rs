@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 pub type Lanes = [f32; 4];
 
 /// Component number `N`.
-#[derive(Clone, Copy, bevy_ecs::component::Component, shipyard::Component)]
+#[derive(Clone, Copy, PartialEq, bevy_ecs::component::Component, shipyard::Component)]
 pub struct Part<const N: usize>(pub Lanes);
 
 impl<const N: usize> specs::Component for Part<N> {
@@ -13,7 +13,7 @@ impl<const N: usize> specs::Component for Part<N> {
 }
 
 /// The resource of the tiny systems.
-#[derive(Default, bevy_ecs::resource::Resource, shipyard::Unique)]
+#[derive(Clone, Default, bevy_ecs::resource::Resource, shipyard::Unique)]
 pub struct Total(pub u64);
 
 /// Where an independent tiny system keeps its result, on a cache line of its own.
@@ -80,6 +80,16 @@ pub fn apply<const RULE: u8>(value: &mut Lanes, input: &Lanes) {
     };
 }
 
+#[inline(always)]
+pub fn apply_to_all<const W: usize, const R: usize, const RULE: u8>(
+    values: &mut [Part<W>],
+    inputs: &[Part<R>],
+) {
+    for (value, input) in values.iter_mut().zip(inputs) {
+        apply::<RULE>(&mut value.0, &input.0);
+    }
+}
+
 /// What a library does for each system of a schedule.
 pub trait AddSystem {
     /// A system that applies `RULE` to part `W`, with part `R` as its input.
@@ -116,9 +126,31 @@ pub enum Case {
     Mix,
     Heavy,
     /// One system despawns all entities, and another spawns as many again.
-    Respawn {
-        in_bulk: bool,
+    Respawn(Spawning),
+    /// One system changes a component of one entity in so many, and another visits the changes.
+    Changes {
+        one_in: usize,
     },
+    /// All is saved, one component is changed throughout, and all is restored. With `spawns`, an
+    /// entity is spawned and another despawned meanwhile, too.
+    Rollback {
+        spawns: bool,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spawning {
+    /// One by one, in the library's quickest way.
+    Singly,
+    /// The same, but ours by `spawn`, which erases the bundle's type.
+    SinglyErased,
+    InBulk,
+}
+
+/// What the reader of changes adds to the total.
+#[inline]
+pub fn note_change(total: &mut Total, value: &Lanes) {
+    total.0 = total.0.wrapping_add(value[0].to_bits().into());
 }
 
 pub const RESPAWNED: usize = 10_000;
@@ -127,7 +159,7 @@ impl Case {
     pub fn entities(self) -> usize {
         match self {
             Self::ChainedQueries(_) => 8,
-            Self::Mix => 100_000,
+            Self::Mix | Self::Changes { .. } | Self::Rollback { .. } => 100_000,
             Self::Heavy => 1_000_000,
             _ => 0,
         }
@@ -138,6 +170,7 @@ impl Case {
         match self {
             Self::ChainedQueries(count) => (0..count).for_each(|_| to.add::<0, 1, RELAX>()),
             Self::Heavy => to.add::<0, 1, HEAVY>(),
+            Self::Rollback { .. } => to.add::<0, 1, INTEGRATE>(),
             Self::Mix => add_mix(to),
             _ => {}
         }
@@ -221,4 +254,6 @@ pub struct Settings {
     pub parallel_executor: bool,
     /// Whether each system also splits its own loop between threads.
     pub parallel_loops: bool,
+    /// Whether it loops over whole columns, where the library offers that.
+    pub slices: bool,
 }

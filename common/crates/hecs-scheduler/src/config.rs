@@ -7,6 +7,7 @@ use hecs::{Component, With, World};
 use send_wrapper::SendWrapper;
 
 use crate::error::SystemError;
+use crate::function::Function;
 use crate::label::{IntoLabel, Label};
 use crate::query::Query;
 use crate::resources::{Res, Resources};
@@ -98,7 +99,7 @@ pub(crate) fn condition_factory<S, C: Condition<S>>(mut condition: C) -> Factory
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system",
     note = "write a function of up to twelve parameters, such as `Query<&T>`, `Res<T>`, `ResMut<T>` and `Commands`",
-    note = "it returns () or Result<(), E>, and is Send; wrap it in `main_thread` if it is not"
+    note = "it returns () or Result<(), E>, and is Send; add it as `main_thread(system)` if it is not"
 )]
 pub trait IntoSystem<Marker>: Sized {
     /// The system with no settings.
@@ -179,13 +180,33 @@ impl IntoSystem<()> for SystemConfig {
     }
 }
 
-impl<F, S> IntoSystem<(S,)> for F
+/// The bounds are on the signature, which is not yet known while the compiler picks an `impl`. So it
+/// picks this one for any function, and then names the very parameter or result that is wrong.
+impl<F: Function<S>, S: SignatureOf<F>> IntoSystem<(S,)> for F {
+    fn into_config(self) -> SystemConfig {
+        S::configure(self)
+    }
+}
+
+#[allow(unreachable_pub)]
+pub trait SignatureOf<F> {
+    fn configure(function: F) -> SystemConfig;
+}
+
+/// `Send`, except that a closure without it gets the advice on [`IntoSystem`].
+#[allow(unreachable_pub)]
+pub trait SendableSystem: Send {}
+
+#[diagnostic::do_not_recommend]
+impl<F: Send> SendableSystem for F {}
+
+impl<F, S> SignatureOf<F> for S
 where
-    F: SystemFunction<S, Output: SystemOutput> + Send,
+    F: SystemFunction<S, Output: SystemOutput> + SendableSystem,
 {
-    fn into_config(mut self) -> SystemConfig {
+    fn configure(mut function: F) -> SystemConfig {
         let body =
-            factory::<F::Params>(move |params| self.call(params).into_result().map(|()| true));
+            factory::<F::Params>(move |params| function.call(params).into_result().map(|()| true));
         SystemConfig::new::<F>(Body::Parallel(body))
     }
 }

@@ -4,7 +4,7 @@ use std::any::{TypeId, type_name};
 use std::fmt;
 
 use crate::access::short_name;
-use crate::tuples::for_each_tuple;
+use crate::function::Function;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 #[allow(unreachable_pub)]
@@ -50,19 +50,11 @@ impl<T: Into<String>> IntoLabel<String> for T {
     }
 }
 
-macro_rules! function_label {
-    ($($P:ident),*) => {
-        impl<Func, Out, $($P),*> IntoLabel<fn($($P),*) -> Out> for Func
-        where
-            Func: FnMut($($P),*) -> Out + 'static,
-        {
-            fn into_label(self) -> Label {
-                Label::of::<Func>()
-            }
-        }
-    };
+impl<F: Function<S>, S> IntoLabel<(S,)> for F {
+    fn into_label(self) -> Label {
+        Label::of::<F>()
+    }
 }
-for_each_tuple!(function_label);
 
 /// Declares an enum whose variants name groups of systems, or stages of your own. A slip in such a
 /// name is a compile error, where one in a string is found only by `build`.

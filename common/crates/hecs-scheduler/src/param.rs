@@ -18,9 +18,8 @@ use crate::tuples::for_each_tuple;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system parameter",
     label = "this system takes a `{Self}`",
-    note = "in place of `&mut T`, write `ResMut<T>` for a resource or `Query<&mut T>` for components",
-    note = "in place of `&T` or `T`, write `Res<T>` or `Query<&T>`",
-    note = "for `&mut World`, write `exclusive(system)`; for a struct of parameters, declare it in `params!`"
+    note = "write `Res<{Self}>` or `ResMut<{Self}>` for a resource, or `Query<&{Self}>` for components",
+    note = "for a struct of parameters, declare it in `params!`"
 )]
 pub trait SystemParam {
     /// What the parameter keeps between runs.

@@ -7,6 +7,7 @@ use hecs::World;
 
 use crate::access::Access;
 use crate::error::SystemError;
+use crate::function::Function;
 use crate::memory::Visitor;
 use crate::param::{Param, SystemParam};
 use crate::resources::Resources;
@@ -86,7 +87,7 @@ impl<E: Into<SystemError>> SystemOutput for Result<(), E> {
     message = "`{Self}` is not a function of system parameters",
     note = "it may have up to twelve, such as `Query<&T>`, `Res<T>`, `ResMut<T>` and `Commands`"
 )]
-pub trait SystemFunction<Signature>: 'static {
+pub trait SystemFunction<Signature>: Function<Signature> {
     #[doc(hidden)]
     type Params: SystemParam + 'static;
     #[doc(hidden)]
@@ -97,20 +98,20 @@ pub trait SystemFunction<Signature>: 'static {
 
 macro_rules! system_function {
     ($($P:ident),*) => {
-        // The first bound lets the compiler infer the parameter types. The second says that the
-        // function accepts them at any lifetime.
+        // The last bound says that the function accepts its parameters at any lifetime.
         #[allow(non_snake_case)]
-        impl<Func: 'static, Out, $($P: SystemParam + 'static),*> SystemFunction<fn($($P),*) -> Out>
+        impl<Func, Out, $($P: SystemParam + 'static),*> SystemFunction<fn($($P),*) -> Out>
             for Func
         where
-            for<'f> &'f mut Func: FnMut($($P),*) -> Out + FnMut($(Param<'_, $P>),*) -> Out,
+            Func: Function<fn($($P),*) -> Out>,
+            for<'f> &'f mut Func: FnMut($(Param<'_, $P>),*) -> Out,
         {
             type Params = ($($P,)*);
             type Output = Out;
 
             #[inline]
             fn call(&mut self, ($($P,)*): Param<'_, Self::Params>) -> Out {
-                // Picks the second bound; a direct call would be ambiguous.
+                // The compiler does not find the bound on `&mut Func` for a direct call.
                 fn call<Out, $($P),*>(mut f: impl FnMut($($P),*) -> Out, $($P: $P),*) -> Out {
                     f($($P),*)
                 }

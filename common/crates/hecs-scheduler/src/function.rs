@@ -1,0 +1,14 @@
+//! Any function at all, whatever it takes.
+
+use crate::tuples::for_each_tuple;
+
+/// Lets the compiler infer `Signature`, the type of a pointer to the function.
+#[allow(unreachable_pub)]
+pub trait Function<Signature>: 'static {}
+
+macro_rules! function {
+    ($($P:ident),*) => {
+        impl<Func: FnMut($($P),*) -> Out + 'static, Out, $($P),*> Function<fn($($P),*) -> Out> for Func {}
+    };
+}
+for_each_tuple!(function);
