@@ -15,14 +15,19 @@ pub struct Sources<'a> {
 
 pub(crate) enum WorldRef<'w> {
     Shared(&'w World),
-    /// No other system is running and no other parameter looks at the world, so hecs need not
-    /// count borrows. That saves a tiny query more than half of its atomic operations.
+    /// No other system is running. If only one parameter looks at the world, hecs then need not
+    /// count borrows, which saves a tiny query most of its atomic operations.
     Sole(AssertUnwindSafe<&'w mut World>),
     /// What is left when the sole reference has been handed on.
     Gone,
 }
 
 impl<'w> WorldRef<'w> {
+    #[inline]
+    pub(crate) fn sole(world: &'w mut World) -> Self {
+        Self::Sole(AssertUnwindSafe(world))
+    }
+
     #[inline]
     pub(crate) fn get(&self) -> &World {
         match self {

@@ -1,7 +1,6 @@
 //! Turns functions, closures and structs into the one shape that the executor calls.
 
 use std::marker::PhantomData;
-use std::panic::AssertUnwindSafe;
 
 use hecs::World;
 
@@ -136,9 +135,7 @@ pub(crate) enum Halt {
 
 /// A system or a condition, with its types erased and its parameters' state beside it.
 pub(crate) trait Runnable: Send {
-    fn run(&mut self, world: &World, resources: &Resources) -> Result<(), Halt>;
-    /// As `run`, when nothing else is running.
-    fn run_alone(&mut self, world: &mut World, resources: &Resources) -> Result<(), Halt>;
+    fn run(&mut self, world: WorldRef<'_>, resources: &Resources) -> Result<(), Halt>;
     fn apply(&mut self, world: &mut World, resources: &mut Resources);
     fn show_memory(&mut self, to: &mut Visitor<'_>);
 }
@@ -153,34 +150,19 @@ struct WithState<P: SystemParam, F> {
     marker: PhantomData<fn(P)>,
 }
 
-impl<P: SystemParam, F> WithState<P, F>
-where
-    F: FnMut(Param<'_, P>) -> Result<bool, SystemError>,
-{
-    #[inline(always)]
-    fn call<'a>(&'a mut self, world: WorldRef<'a>, resources: &'a Resources) -> Result<(), Halt> {
-        match P::fetch(&mut self.state, &mut Sources { world, resources }).and_then(&mut self.body)
-        {
-            Ok(true) => Ok(()),
-            Ok(false) => Err(Halt::Skipped),
-            Err(error) => Err(Halt::Failed(Box::new(error))),
-        }
-    }
-}
-
 impl<P: SystemParam, F> Runnable for WithState<P, F>
 where
     F: FnMut(Param<'_, P>) -> Result<bool, SystemError> + Send,
 {
-    fn run(&mut self, world: &World, resources: &Resources) -> Result<(), Halt> {
-        self.call(WorldRef::Shared(world), resources)
-    }
-
-    fn run_alone(&mut self, world: &mut World, resources: &Resources) -> Result<(), Halt> {
-        if P::WORLD_USERS == 1 {
-            self.call(WorldRef::Sole(AssertUnwindSafe(world)), resources)
-        } else {
-            self.run(world, resources)
+    fn run(&mut self, mut world: WorldRef<'_>, resources: &Resources) -> Result<(), Halt> {
+        if P::WORLD_USERS > 1 {
+            world.share();
+        }
+        let params = P::fetch(&mut self.state, &mut Sources { world, resources });
+        match params.and_then(&mut self.body) {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(Halt::Skipped),
+            Err(error) => Err(Halt::Failed(Box::new(error))),
         }
     }
 

@@ -68,6 +68,8 @@ pub(super) struct Phase {
     /// The tasks that wait for no other.
     pub(super) roots: Vec<TaskId>,
     pub(super) ends_in_barrier: bool,
+    /// It ends in a barrier, and something since the last one may have left work for that.
+    pub(super) applies_commands: bool,
     /// In a valid serial order. The locks are never contended: they only prove to the compiler
     /// that one thread runs a task at a time, and a serial run does not take them.
     tasks: IdVec<TaskId, Mutex<TaskState>>,
@@ -121,6 +123,7 @@ impl Phase {
             edges,
             roots,
             ends_in_barrier: false,
+            applies_commands: false,
             tasks,
             dependencies,
             work_at_barrier,
@@ -136,6 +139,10 @@ impl Phase {
     /// The tasks that no other waits for.
     pub(super) fn leaves(&self) -> impl Iterator<Item = TaskId> {
         self.tasks.ids().filter(|&id| self.dependencies[id].successors.is_empty())
+    }
+
+    pub(super) fn works_at_barrier(&self) -> bool {
+        !self.work_at_barrier.is_empty()
     }
 
     pub(super) fn needs_main_thread(&self) -> bool {
@@ -285,7 +292,7 @@ impl Phase {
         failure.map_or(Ok(()), |(_, error)| Err(error))
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn apply_commands(
         &mut self,
         world: &mut World,

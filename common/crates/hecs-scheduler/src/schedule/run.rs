@@ -7,7 +7,7 @@ use hecs::World;
 
 use super::archive::{Archive, Snapshot};
 use super::phase::Phase;
-use super::stage::{self, Stage, StageLabel};
+use super::stage::{Stage, StageLabel};
 use super::stages::Stages;
 use super::timing::{Span, SystemTiming};
 use super::transition::{self, Machine};
@@ -39,16 +39,11 @@ impl Schedule {
         world: &mut World,
         resources: &mut Resources,
     ) -> Result<(), RunError> {
-        let has_states = !self.machines.is_empty();
-        // The first state is entered after start-up, which may load what it needs.
-        if has_states && stage::kind_of(&stage) != Stage::Startup {
-            transition::settle(&self.machines, &mut self.stages, world, resources)?;
+        if self.machines.is_empty() {
+            self.stages.run(&stage, world, resources)
+        } else {
+            transition::run_between_changes(stage, &self.machines, &mut self.stages, world, resources)
         }
-        self.stages.run(&stage, world, resources)?;
-        if has_states {
-            transition::settle(&self.machines, &mut self.stages, world, resources)?;
-        }
-        Ok(())
     }
 
     /// Runs [`Stage::Fixed`] as often as the [`FixedClock`] resource asks for a frame that took

@@ -30,6 +30,8 @@ pub(super) fn into_phases(stage: Vec<SortedNode>) -> Vec<Phase> {
 struct Splitter {
     phases: Vec<Phase>,
     open_phase: Vec<SortedNode>,
+    /// The first phase since the last barrier.
+    unapplied: usize,
 }
 
 impl Splitter {
@@ -44,8 +46,10 @@ impl Splitter {
     /// A join at which commands are applied.
     fn barrier(&mut self) {
         self.join();
-        if let Some(last) = self.phases.last_mut() {
-            last.ends_in_barrier = true;
+        let has_work = self.phases[self.unapplied..].iter().any(Phase::works_at_barrier);
+        if let Some(last) = self.phases[self.unapplied..].last_mut() {
+            (last.ends_in_barrier, last.applies_commands) = (true, has_work);
         }
+        self.unapplied = self.phases.len();
     }
 }

@@ -26,7 +26,7 @@ impl Stages {
         let mut unapplied = 0;
         for index in 0..phases.len() {
             phases[index].run(world, resources, &self.timing)?;
-            if phases[index].ends_in_barrier {
+            if phases[index].applies_commands {
                 for phase in &mut phases[unapplied..index + 1] {
                     phase.apply_commands(world, resources)?;
                 }

@@ -8,6 +8,7 @@ use crate::config::ExclusiveBody;
 use crate::error::SystemError;
 use crate::memory::{Memory, PARKED, Visitor};
 use crate::resources::Resources;
+use crate::sources::WorldRef;
 use crate::system::{Halt, Runnable};
 
 /// The part of a system that runs.
@@ -67,7 +68,7 @@ impl Sequence {
         world: &mut World,
         resources: &mut Resources,
     ) -> Result<(), SystemError> {
-        let conditions_held = self.run(|runnable| runnable.run_alone(world, resources))?;
+        let conditions_held = self.run(|runnable| runnable.run(WorldRef::sole(world), resources))?;
         if conditions_held && let Some(body) = &mut self.exclusive {
             body(world, resources)?;
             self.retired = self.once;
@@ -110,9 +111,9 @@ impl From<Sequence> for Task {
 impl Task {
     pub(super) fn run(&mut self, world: &World, resources: &Resources) -> Result<(), SystemError> {
         match self {
-            Self::Plain(system) => passed(system.run(world, resources)).map(drop),
+            Self::Plain(system) => passed(system.run(WorldRef::Shared(world), resources)).map(drop),
             Self::Conditional(sequence) => {
-                sequence.run(|runnable| runnable.run(world, resources)).map(drop)
+                sequence.run(|runnable| runnable.run(WorldRef::Shared(world), resources)).map(drop)
             }
         }
     }
@@ -125,7 +126,7 @@ impl Task {
         resources: &mut Resources,
     ) -> Result<(), SystemError> {
         match self {
-            Self::Plain(system) => passed(system.run_alone(world, resources)).map(drop),
+            Self::Plain(system) => passed(system.run(WorldRef::sole(world), resources)).map(drop),
             Self::Conditional(sequence) => {
                 sequence.run_exclusively(world, resources)?;
                 Ok(())

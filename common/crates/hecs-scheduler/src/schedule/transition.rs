@@ -2,7 +2,7 @@
 
 use hecs::{Entity, World};
 
-use super::stage::StageLabel;
+use super::stage::{self, Stage, StageLabel};
 use super::stages::Stages;
 use crate::error::RunError;
 use crate::resources::Resources;
@@ -23,7 +23,22 @@ impl<S: States> StageLabel for Hook<S> {}
 pub(super) type Machine = fn(&mut Stages, &mut World, &mut Resources) -> Result<bool, RunError>;
 
 #[inline(never)]
-pub(super) fn settle(
+pub(super) fn run_between_changes(
+    stage: impl StageLabel,
+    machines: &[Machine],
+    stages: &mut Stages,
+    world: &mut World,
+    resources: &mut Resources,
+) -> Result<(), RunError> {
+    // The first state is entered after start-up, which may load what it needs.
+    if stage::kind_of(&stage) != Stage::Startup {
+        settle(machines, stages, world, resources)?;
+    }
+    stages.run(&stage, world, resources)?;
+    settle(machines, stages, world, resources)
+}
+
+fn settle(
     machines: &[Machine],
     stages: &mut Stages,
     world: &mut World,
