@@ -42,7 +42,13 @@ impl Schedule {
         if self.machines.is_empty() {
             self.stages.run(&stage, world, resources)
         } else {
-            transition::run_between_changes(stage, &self.machines, &mut self.stages, world, resources)
+            transition::run_between_changes(
+                stage,
+                &self.machines,
+                &mut self.stages,
+                world,
+                resources,
+            )
         }
     }
 

@@ -68,7 +68,8 @@ impl Sequence {
         world: &mut World,
         resources: &mut Resources,
     ) -> Result<(), SystemError> {
-        let conditions_held = self.run(|runnable| runnable.run(WorldRef::sole(world), resources))?;
+        let conditions_held =
+            self.run(|runnable| runnable.run(WorldRef::sole(world), resources))?;
         if conditions_held && let Some(body) = &mut self.exclusive {
             body(world, resources)?;
             self.retired = self.once;
