@@ -9,6 +9,7 @@ mod recut;
 mod size;
 mod tornado_limits;
 mod tornado_sleep;
+mod tuning;
 mod wall_limits;
 
 use boids::BoidsDemo;
@@ -70,6 +71,9 @@ fn main() {
         tornado_limits::scaling();
         tornado_limits::distance_from_the_hardware();
         tornado_limits::extraction();
+    }
+    if wanted("tuning") {
+        tuning::idea_by_idea();
     }
     if wanted("tornado, sleep") {
         tornado_sleep::beside_the_city();
