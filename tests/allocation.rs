@@ -6,7 +6,7 @@ mod counting;
 use hecs::{Entity, With, World};
 use hecs_scheduler::{
     Changes, Commands, EventReader, EventWriter, IntoSystem, Local, Query, Res, ResMut, Resources,
-    Schedule, ScheduleBuilder, Stage,
+    Schedule, ScheduleBuilder, Spawner, Stage,
 };
 
 /// Allocations in 300 runs, after 300 to warm up.
@@ -33,6 +33,8 @@ fn light() -> ScheduleBuilder {
         .fixed(|mut all: Query<With<Entity, &i8>>, mut commands: Commands| {
             all.iter().for_each(|entity| commands.despawn(entity));
         })
+        .fixed(|mut spawner: Spawner| _ = spawner.spawn((1_i8, 'x')))
+        .fixed(|_: Changes<i8>| {})
         .barrier()
         .fixed((|mut runs: Local<u64>| *runs += 1).run_if(|total: Res<u64>| *total > 5))
 }

@@ -56,8 +56,8 @@ const MISTAKES: &[(&str, &str, &[&str])] = &[
     ),
     (
         "label",
-        "fn tally() {} Schedule::builder().fixed(tally.after(7));",
-        &["does not name a system or a group", "write a system's function"],
+        "fn tally() {} Schedule::builder().fixed(tally.after_system(\"other\"));",
+        &["`&str` is not a function", "write the name of a `fn`"],
     ),
     (
         "state",

@@ -18,6 +18,12 @@ labels! {
     enum Part { Early, Late }
 }
 
+impl From<Part> for Stage {
+    fn from(_: Part) -> Self {
+        Self::Frame
+    }
+}
+
 mod elsewhere {
     hecs_scheduler::labels! {
         pub(super) enum Part { Early }
@@ -34,10 +40,10 @@ fn a_function_names_its_system_whatever_that_is_called() {
     let mut game = Game::new(
         Schedule::builder()
             .resource(String::new())
-            .fixed(say::<'a'>.after(say::<'b'>))
-            .fixed(say::<'b'>.named("renamed").after(shout))
+            .fixed(say::<'a'>.after_system(say::<'b'>))
+            .fixed(say::<'b'>.named("renamed").after_system(shout))
             .fixed(exclusive(shout))
-            .fixed(say::<'c'>.before(shout)),
+            .fixed(say::<'c'>.before_system(shout)),
     );
     assert_eq!(game.step().get::<String>(), "c!ba");
 }
@@ -51,7 +57,7 @@ fn a_namesake_from_another_module_is_not_taken_for_a_function_or_a_label() {
             .unwrap()
             .to_string()
     };
-    assert!(error(say::<'b'>.after(elsewhere::say::<'a'>)).contains("refers to `say<'a'>`"));
+    assert!(error(say::<'b'>.after_system(elsewhere::say::<'a'>)).contains("refers to `say<'a'>`"));
     assert!(error(say::<'b'>.after(elsewhere::Part::Early)).contains("elsewhere::Part::Early`"));
 }
 
@@ -78,30 +84,35 @@ fn a_stage_of_ones_own_runs_alone_and_is_timed_traced_and_drawn() {
     let Game { mut schedule, mut world, mut resources } = Game::new(
         Schedule::builder()
             .resource(String::new())
-            .system(Room("hall"), |mut commands: Commands| commands.spawn((1_u8,)))
+            .add_to(Room("hall"), |mut commands: Commands| commands.spawn((1_u8,)))
             .barrier()
-            .system(Room("cellar"), say::<'c'>)
-            .system(Room("hall"), say::<'h'>.while_component::<u8>())
+            .add_to(Room("cellar"), say::<'c'>)
+            .add_to(Room("hall"), say::<'h'>.while_component::<u8>())
             .fixed(say::<'f'>),
     );
     schedule.start_trace();
-    for room in ["hall", "attic", "cellar"] {
-        schedule.run(Room(room), &mut world, &mut resources).unwrap();
+    for room in ["hall", "cellar"] {
+        schedule.run_stage(Room(room), &mut world, &mut resources).unwrap();
     }
+    let error = schedule.run_stage(Room("attic"), &mut world, &mut resources).unwrap_err();
+    assert!(error.to_string().contains(r#"no system was added to the stage Room("attic")"#));
     assert_eq!(*resources.get::<String>().unwrap(), "hc");
-    assert_eq!(schedule.timings(Room("cellar"))[0].name, "say<'c'>");
+    assert_eq!(schedule.stage_timings(Room("cellar"))[0].name, "say<'c'>");
     let last = schedule.take_trace().pop().unwrap();
     assert_eq!((last.stage, &*last.stage_name), (Stage::Other, r#"Room("cellar")"#));
     assert!(schedule.to_dot().contains(r#"label="Room(\"cellar\")";"#));
 }
 
 #[test]
-fn the_first_stages_keep_their_numbers() {
+fn a_stage_can_still_be_inferred_and_cast() {
+    let mut game = Game::new(Schedule::builder().system(Part::Late.into(), || {}));
+    game.schedule.run(Part::Late.into(), &mut game.world, &mut game.resources).unwrap();
+    assert_eq!(game.schedule.timings(Part::Late.into()).len(), 1);
     assert_eq!([Stage::Startup, Stage::Fixed, Stage::Frame].map(|stage| stage as usize), [0, 1, 2]);
 }
 
 params! {
-    struct Counter<'a, T: Clone> {
+    struct Counter<'a, T: Clone + PartialEq> {
         /// Its fields may have docs.
         step: Res<'a, T>,
         history: Local<'a, Vec<T>>,

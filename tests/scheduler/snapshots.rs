@@ -1,9 +1,12 @@
 //! Saving and restoring. The truth is always a game that never went back.
 
+use std::sync::Arc;
+use std::time::Duration;
+
 use hecs::Entity;
 use hecs_scheduler::{
-    Changes, Commands, During, EventReader, EventWriter, IntoSystem, Local, NextState, Query, Res,
-    ResMut, Schedule, ScheduleBuilder, Snapshot, SnapshotError, Spawner, Stage,
+    Changes, Commands, During, EventReader, EventWriter, FixedClock, IntoSystem, Local, NextState,
+    Query, Res, ResMut, Schedule, ScheduleBuilder, Snapshot, SnapshotError, Spawner, Stage,
 };
 use rand::RngExt;
 use simulation_basics::KeyedRng;
@@ -171,12 +174,15 @@ fn whatever_would_be_left_out_is_named() {
     let some = || Schedule::builder().saved::<u32>();
     for (builder, expected) in [
         (Schedule::builder(), "no type is saved"),
-        (some().fixed((|_: ResMut<i8>| {}).named("a")), "system `a` uses the resource i8"),
-        (some().fixed((|_: Local<i8>| {}).named("b")), "system `b` uses the local i8"),
-        (some().fixed((|_: EventReader<i8>| {}).named("c")), "system `c` uses the event i8"),
+        (some().fixed((|_: ResMut<i8>| {}).named("a")), "the resource i8 of system `a`"),
+        (some().fixed((|_: Local<i8>| {}).named("b")), "the local i8 of system `b`"),
+        (
+            some().fixed((|_: EventReader<i8>, _: Local<u8>| {}).named("c")),
+            "the event i8 of system `c` is not saved; the local u8 of",
+        ),
         (some().fixed(|_: Res<i8>, _: Query<&Sprite>| {}), "the component Sprite is not saved"),
         (some().unsaved::<Sprite>(), "the component Sprite is not saved"),
-        (some(), "entities with (u32) have one more component"),
+        (some(), "a component that came with u32 is not saved"),
     ] {
         let refusal = refusal(builder);
         assert!(refusal.contains(expected), "{refusal}");
@@ -200,6 +206,49 @@ fn what_is_excused_is_left_alone() {
     game.resources.send(0_i8);
     game.step().restore(&snapshot).step();
     assert_eq!((game.get::<i8>(), game.world.len()), (4, 2));
+}
+
+#[test]
+fn a_reader_of_excused_events_comes_out_of_retirement_and_goes_back() {
+    let build = || {
+        let read = |mut events: EventReader<Arc<()>>, mut runs: ResMut<u32>| {
+            *runs += 1 + events.read().len() as u32
+        };
+        Game::new(
+            Schedule::builder()
+                .resource(0_u32)
+                .saved::<u32>()
+                .unsaved::<Arc<()>>()
+                .startup(read.once()),
+        )
+    };
+    let mut game = build();
+    let before = game.save().unwrap();
+    game.run(Stage::Startup).unwrap();
+    let after = game.save().unwrap();
+    game.restore(&before).run(Stage::Startup).unwrap();
+    assert_eq!(game.get::<u32>(), 1);
+
+    let (mut game, event) = (build(), Arc::new(()));
+    game.restore(&after);
+    (0..10).for_each(|_| game.resources.send(Arc::clone(&event)));
+    assert_eq!(Arc::strong_count(&event), 2, "only the newest is still queued");
+}
+
+#[test]
+fn the_clock_goes_back_too_unless_it_is_excused() {
+    let steps_of_two_tries = |builder: ScheduleBuilder| {
+        let builder = builder.resource(FixedClock::new(60)).resource(0_u32).saved::<u32>();
+        let mut game = Game::new(builder.fixed(|mut steps: ResMut<u32>| *steps += 1));
+        let snapshot = game.save().unwrap();
+        [(); 2].map(|()| {
+            let Game { schedule, world, resources } = game.restore(&snapshot);
+            schedule.run_frame(Duration::from_millis(25), world, resources).unwrap();
+            game.get::<u32>()
+        })
+    };
+    assert_eq!(steps_of_two_tries(Schedule::builder()), [1, 1]);
+    assert_eq!(steps_of_two_tries(Schedule::builder().unsaved::<FixedClock>()), [1, 2]);
 }
 
 #[test]

@@ -105,12 +105,31 @@ fn a_change_is_carried_through_when_a_system_fails() {
 }
 
 #[test]
+fn a_failure_strands_no_commands_across_a_change() {
+    let fail = || Err::<(), _>("no such level");
+    let mut game = Game::new(logging().on_enter(Playing, fail));
+    game.step().resources.get_mut::<NextState<Mode>>().unwrap().set(Playing);
+    game.run(Stage::Fixed).unwrap_err();
+    assert_eq!(log_after(&mut game, |_| ()), ["step Playing 1"]);
+
+    let leave = |mut next: ResMut<NextState<Mode>>, mut commands: Commands| {
+        commands.spawn((During(Menu),));
+        next.set(Playing);
+    };
+    let mut game = Game::new(
+        Schedule::builder().state(Menu).fixed(leave.in_state(Menu)).fixed(fail.in_state(Menu)),
+    );
+    game.run(Stage::Fixed).unwrap_err();
+    assert!(game.step().world.is_empty());
+}
+
+#[test]
 fn a_state_that_was_never_added_is_refused() {
     let idle = || {};
     for builder in
         [Schedule::builder().on_enter(Menu, idle), Schedule::builder().fixed(idle.in_state(Menu))]
     {
         let error = Game::build(builder).err().unwrap().to_string();
-        assert!(error.contains("needs the resource State<Mode>"), "{error}");
+        assert!(error.contains("depends on the state Mode: add `.state(first)`"), "{error}");
     }
 }

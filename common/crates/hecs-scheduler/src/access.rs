@@ -142,7 +142,8 @@ impl Access {
 /// A [`hecs::Query`] whose borrows the scheduler can see.
 ///
 /// Every query built from hecs's own types has it. For a struct with `#[derive(hecs::Query)]`,
-/// write `impl QueryAccess for MyQuery<'_> {}`.
+/// write `impl QueryAccess for MyQuery<'_> {}`. That derive needs hecs as a dependency of your own,
+/// with its feature `macros`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a query",
     note = "a query is made of references: write `Query<&T>`, or `Query<(&A, &mut B)>` for several",

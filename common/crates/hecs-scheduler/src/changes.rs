@@ -4,7 +4,7 @@
 //! nothing, and no way of writing is missed, whether by a query, by columns, by a command, by a
 //! restored snapshot or from outside the schedule.
 
-use hecs::{Component, Entity, World};
+use hecs::{Component, Entity, With, World};
 
 use crate::access::{Access, Borrow, BorrowKind};
 use crate::memory::Visitor;
@@ -17,6 +17,8 @@ use crate::sources::Sources;
 /// It keeps a copy of each `T` and compares with `==` before each run, so only its own system pays.
 /// A value that was written but is equal has not changed, and one with a NaN always has. At the
 /// first run, everything is added. The system may also write `T`, and hears of that in its next run.
+///
+/// `T` is the component itself, with no `&`. To watch a resource, keep a copy in a [`Local`](crate::Local).
 ///
 /// ```
 /// use hecs_scheduler::{Changes, ResMut, Schedule, Stage};
@@ -119,6 +121,8 @@ pub struct Tracker<T> {
     added: Vec<Entity>,
     changed: Vec<(Entity, T)>,
     removed: Vec<(Entity, T)>,
+    /// By row. Kept to save the allocation.
+    is_present: Vec<bool>,
 }
 
 impl<T: Component + Clone + PartialEq> Tracker<T> {
@@ -157,12 +161,14 @@ impl<T: Component + Clone + PartialEq> Tracker<T> {
         if self.known.rows.len() == present {
             return;
         }
-        let holders = world.view::<&T>();
-        let mut row = 0;
-        while self.known.rows.len() > present {
-            if holders.contains(self.known.rows[row].0) {
-                row += 1;
-            } else {
+        self.is_present.clear();
+        self.is_present.resize(self.known.rows.len(), false);
+        world.query::<With<Entity, &T>>().iter().for_each(|entity| {
+            self.is_present[self.known.row_of_id[entity.id() as usize] as usize] = true;
+        });
+        // From the end, so that the row that fills a gap has been looked at.
+        for row in (0..self.is_present.len()).rev() {
+            if !self.is_present[row] {
                 self.removed.push(self.known.swap_remove(row));
             }
         }
@@ -177,7 +183,13 @@ impl<T: Component + Clone + PartialEq> SystemParam for Changes<'_, T> {
     fn init(access: &mut Access, _: &mut Resources) -> Tracker<T> {
         access.add_alongside(Borrow::of::<T>(BorrowKind::Component, false));
         let known = Known { row_of_id: Vec::new(), rows: Vec::new() };
-        Tracker { known, added: Vec::new(), changed: Vec::new(), removed: Vec::new() }
+        Tracker {
+            known,
+            added: Vec::new(),
+            changed: Vec::new(),
+            removed: Vec::new(),
+            is_present: Vec::new(),
+        }
     }
 
     fn fetch<'a>(tracker: &'a mut Tracker<T>, from: &mut Sources<'a>) -> Fetched<'a, Self> {

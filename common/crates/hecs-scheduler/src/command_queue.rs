@@ -46,6 +46,22 @@ impl<B: Bundle + Send + 'static> List for Spawns<B> {
     }
 }
 
+struct Inserts<B>(VecDeque<(Entity, B)>);
+
+impl<B> Default for Inserts<B> {
+    fn default() -> Self {
+        Self(VecDeque::new())
+    }
+}
+
+impl<B: Bundle + Send + 'static> List for Inserts<B> {
+    fn apply(&mut self, count: usize, world: &mut World) {
+        for (entity, bundle) in self.0.drain(..count) {
+            _ = world.insert(entity, bundle);
+        }
+    }
+}
+
 /// Commands in a row that went to one list.
 struct Run {
     kind: TypeId,
@@ -79,6 +95,14 @@ impl Queue {
             self.buffer.spawn(bundle);
         } else {
             self.extend_run::<Spawns<B>>().0.push_back(bundle);
+        }
+    }
+
+    pub(crate) fn insert<B: Bundle + Send + 'static>(&mut self, entity: Entity, bundle: B) {
+        if self.buffer_is_used {
+            self.buffer.insert(entity, bundle);
+        } else {
+            self.extend_run::<Inserts<B>>().0.push_back((entity, bundle));
         }
     }
 

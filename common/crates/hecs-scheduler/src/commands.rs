@@ -19,7 +19,7 @@ use crate::sources::Sources;
 ///
 /// ```
 /// use hecs_scheduler::{Commands, Query, Schedule, Stage};
-/// use hecs::Entity;
+/// use hecs_scheduler::hecs::Entity;
 /// # use hecs_scheduler::{Resources, hecs::World};
 ///
 /// struct Health(u32);
@@ -42,7 +42,7 @@ use crate::sources::Sources;
 /// assert_eq!(world.len(), 99);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Commands<'a>(&'a mut Pending);
+pub struct Commands<'a>(pub(crate) &'a mut Pending);
 
 impl Commands<'_> {
     /// Creates an entity.

@@ -8,10 +8,10 @@ use send_wrapper::SendWrapper;
 
 use crate::error::SystemError;
 use crate::function::Function;
-use crate::label::{IntoLabel, Label};
+use crate::label::Label;
 use crate::query::Query;
 use crate::resources::{Res, Resources};
-use crate::state::{State, States};
+use crate::state::{self, States};
 use crate::system::{Condition, Factory, System, SystemFunction, SystemOutput, factory};
 
 pub(crate) type ExclusiveBody =
@@ -99,7 +99,8 @@ pub(crate) fn condition_factory<S, C: Condition<S>>(mut condition: C) -> Factory
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system",
     note = "write a function of up to twelve parameters, such as `Query<&T>`, `Res<T>`, `ResMut<T>` and `Commands`",
-    note = "it returns () or Result<(), E>, and is Send; add it as `main_thread(system)` if it is not"
+    note = "it returns () or Result<(), E>, and is Send; add it as `main_thread(system)` if it is not",
+    note = "add systems one at a time, and not as a tuple"
 )]
 pub trait IntoSystem<Marker>: Sized {
     /// The system with no settings.
@@ -119,17 +120,32 @@ pub trait IntoSystem<Marker>: Sized {
     }
 
     /// Makes it finish before the system or group `label` of the same stage starts. A label is
-    /// a system's function, one of your [`labels!`](crate::labels), or a name as a string.
-    fn before<L>(self, label: impl IntoLabel<L>) -> SystemConfig {
+    /// one of your [`labels!`](crate::labels), or a name as a string. For a function, there
+    /// is [`before_system`](Self::before_system).
+    fn before(self, label: impl Into<String>) -> SystemConfig {
         let mut config = self.into_config();
-        config.before.push(label.into_label());
+        config.before.push(Label::Name(label.into()));
         config
     }
 
     /// Makes it start after the system or group `label` of the same stage has finished.
-    fn after<L>(self, label: impl IntoLabel<L>) -> SystemConfig {
+    fn after(self, label: impl Into<String>) -> SystemConfig {
         let mut config = self.into_config();
-        config.after.push(label.into_label());
+        config.after.push(Label::Name(label.into()));
+        config
+    }
+
+    /// Makes it finish before the system that was made from `function` starts, whatever that is named.
+    fn before_system<S>(self, function: impl Function<S>) -> SystemConfig {
+        let mut config = self.into_config();
+        config.before.push(Label::of_function(function));
+        config
+    }
+
+    /// Makes it start after the system that was made from `function` has finished.
+    fn after_system<S>(self, function: impl Function<S>) -> SystemConfig {
+        let mut config = self.into_config();
+        config.after.push(Label::of_function(function));
         config
     }
 
@@ -143,7 +159,7 @@ pub trait IntoSystem<Marker>: Sized {
 
     /// Skips it unless `state` is the current one. See [`ScheduleBuilder::state`](crate::ScheduleBuilder::state).
     fn in_state<S: States>(self, state: S) -> SystemConfig {
-        self.run_if(move |current: Res<State<S>>| *current.get() == state)
+        self.run_if(state::in_state(state))
     }
 
     /// Leaves its locals, its place among events and its [`Changes`](crate::Changes) out of snapshots,
@@ -227,7 +243,7 @@ impl<T: System> IntoSystem<PhantomData<T>> for T {
 ///
 /// ```
 /// use hecs_scheduler::{Resources, Schedule, Stage, exclusive};
-/// use hecs::World;
+/// use hecs_scheduler::hecs::World;
 ///
 /// fn clear_level(world: &mut World, _: &mut Resources) {
 ///     world.clear();

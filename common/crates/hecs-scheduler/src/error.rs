@@ -37,6 +37,9 @@ pub enum BuildError {
     /// `system` takes a `resource` that does not exist.
     #[non_exhaustive]
     MissingResource { system: String, resource: String },
+    /// `system` depends on a type of `state` that the builder was not given.
+    #[non_exhaustive]
+    MissingState { system: String, state: String },
 }
 
 impl fmt::Display for BuildError {
@@ -51,12 +54,16 @@ impl fmt::Display for BuildError {
             Self::SelfConflict { system, borrowed } => write!(
                 f,
                 "system `{system}` conflicts with itself: it writes the {borrowed} and also \
-                 borrows it elsewhere"
+                 borrows it elsewhere. Keep two queries apart with `Without`, or use two systems"
             ),
             Self::MissingResource { system, resource } => write!(
                 f,
                 "system `{system}` needs the resource {resource}, which does not exist: insert it \
                  first, take it as an Option, or use `while_resource`"
+            ),
+            Self::MissingState { system, state } => write!(
+                f,
+                "system `{system}` depends on the state {state}: add `.state(first)` to the builder"
             ),
         }
     }

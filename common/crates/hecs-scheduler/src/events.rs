@@ -181,7 +181,8 @@ pub struct EventReader<'a, T> {
 impl<T> EventReader<'_, T> {
     /// The events that this system has not seen yet, oldest first. All of them now count as seen.
     pub fn read(&mut self) -> impl ExactSizeIterator<Item = &T> {
-        let seen = self.cursor.swap(self.queue.sent(), Relaxed);
+        // A parked reader that a snapshot has revived starts from now.
+        let seen = self.cursor.swap(self.queue.sent(), Relaxed).min(self.queue.sent());
         self.queue.events.range((seen - self.queue.dropped) as usize..)
     }
 }

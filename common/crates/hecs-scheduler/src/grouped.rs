@@ -21,7 +21,7 @@ use crate::sources::Sources;
 ///
 /// ```
 /// use hecs_scheduler::{Grouped, Schedule, Stage};
-/// use rayon::prelude::*;
+/// use hecs_scheduler::rayon::prelude::*;
 /// # use hecs_scheduler::{Resources, hecs::World};
 ///
 /// #[derive(PartialEq, Eq, PartialOrd, Ord)]

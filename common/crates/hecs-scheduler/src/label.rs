@@ -4,11 +4,9 @@ use std::any::{TypeId, type_name};
 use std::fmt;
 
 use crate::access::short_name;
-use crate::function::Function;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-#[allow(unreachable_pub)]
-pub enum Label {
+pub(crate) enum Label {
     /// That of a system or of a group.
     Name(String),
     /// The type of a system's function, and that type's name.
@@ -18,6 +16,12 @@ pub enum Label {
 impl Label {
     pub(crate) fn of<F: 'static>() -> Self {
         Self::Function(TypeId::of::<F>(), type_name::<F>())
+    }
+
+    pub(crate) fn of_function<F: 'static>(_: F) -> Self {
+        // Any other value shares its type with others.
+        const { assert!(size_of::<F>() == 0, "name a `fn` itself, or give this system a group") };
+        Self::of::<F>()
     }
 }
 
@@ -33,31 +37,10 @@ impl fmt::Display for Label {
     }
 }
 
-/// What `before` and `after` take: a system's function, one of your [`labels!`](crate::labels), or
-/// a name as a string. `Marker` is inferred.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` does not name a system or a group",
-    label = "write a system's function, a variant of an enum declared in `labels!`, or a string"
-)]
-pub trait IntoLabel<Marker> {
-    #[doc(hidden)]
-    fn into_label(self) -> Label;
-}
-
-impl<T: Into<String>> IntoLabel<String> for T {
-    fn into_label(self) -> Label {
-        Label::Name(self.into())
-    }
-}
-
-impl<F: Function<S>, S> IntoLabel<(S,)> for F {
-    fn into_label(self) -> Label {
-        Label::of::<F>()
-    }
-}
-
 /// Declares an enum whose variants name groups of systems, or stages of your own. A slip in such a
 /// name is a compile error, where one in a string is found only by `build`.
+///
+/// The enum gets `Clone`, `Copy`, `PartialEq`, `Eq`, `Hash` and `Debug`.
 ///
 /// ```
 /// use hecs_scheduler::{IntoSystem, ResMut, Schedule, labels};
@@ -77,13 +60,13 @@ impl<F: Function<S>, S> IntoLabel<(S,)> for F {
 /// let mut schedule = Schedule::builder()
 ///     .resource(String::new())
 ///     .order_groups([Part::Input, Part::Physics])
-///     .system(Turn::Player, collide.in_group(Part::Physics).after(fly))
-///     .system(Turn::Player, fly.in_group(Part::Physics))
-///     .system(Turn::Player, steer.in_group(Part::Input))
-///     .system(Turn::Monsters, chase)
+///     .add_to(Turn::Player, collide.in_group(Part::Physics).after_system(fly))
+///     .add_to(Turn::Player, fly.in_group(Part::Physics))
+///     .add_to(Turn::Player, steer.in_group(Part::Input))
+///     .add_to(Turn::Monsters, chase)
 ///     .build(&mut world, &mut resources)?;
-/// schedule.run(Turn::Player, &mut world, &mut resources)?;
-/// schedule.run(Turn::Monsters, &mut world, &mut resources)?;
+/// schedule.run_stage(Turn::Player, &mut world, &mut resources)?;
+/// schedule.run_stage(Turn::Monsters, &mut world, &mut resources)?;
 /// assert_eq!(*resources.get::<String>().unwrap(), "sfc!");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

@@ -42,7 +42,6 @@ pub use config::{IntoSystem, SystemConfig, exclusive, main_thread};
 pub use error::{BuildError, RunError, SystemError};
 pub use events::{EventReader, EventWriter};
 pub use grouped::{Group, Grouped};
-pub use label::IntoLabel;
 pub use matches::NotSingle;
 pub use outbox::Outbox;
 pub use param::{Local, Param, SystemParam};
@@ -52,7 +51,7 @@ pub use resources::{Res, ResMut, Resource, Resources};
 pub use schedule::{Schedule, ScheduleBuilder, Snapshot, Span, Stage, StageLabel, SystemTiming};
 pub use snapshot::error::SnapshotError;
 pub use spawner::Spawner;
-pub use state::{During, NextState, State, States};
+pub use state::{During, NextState, State, States, in_state};
 pub use system::{Condition, System, SystemFunction, SystemOutput};
 pub use {hecs, rayon};
 // For the macros and for `common`. These are not promised to stay.

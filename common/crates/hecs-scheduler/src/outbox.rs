@@ -5,7 +5,7 @@
 /// those.
 #[diagnostic::on_unimplemented(
     message = "a parallel loop cannot write to `{Self}`",
-    label = "write `&mut commands`, `&mut events`, or a tuple of those"
+    label = "write `&mut commands`, `&mut *spawner`, `&mut events`, or a tuple of those"
 )]
 pub trait Outbox {
     /// What the loop's body gets: the same, without the `&mut`.

@@ -2,7 +2,8 @@
 
 /// Declares a struct whose fields are system parameters, and which is one itself.
 ///
-/// It has one lifetime, and may then have type parameters, with one bound each.
+/// It has one lifetime, and may then have type parameters, whose bounds are plain names. Inside a
+/// query, write `&'static T`: it stands for a reference of any lifetime.
 ///
 /// ```
 /// use hecs_scheduler::{Query, ResMut, Schedule, Stage, params};
@@ -35,16 +36,16 @@
 macro_rules! params {
     ($(
         $(#[$attribute:meta])*
-        $visibility:vis struct $Name:ident<$life:lifetime $(, $T:ident $(: $bound:path)?)*> {
+        $visibility:vis struct $Name:ident<$life:lifetime $(, $T:ident $(: $bound:ident $(+ $more:ident)*)?)*> {
             $($(#[$field_attribute:meta])* $field_visibility:vis $field:ident: $Field:ty),* $(,)?
         }
     )*) => {$(
         $(#[$attribute])*
-        $visibility struct $Name<$life $(, $T: $crate::Resource $(+ $bound)?)*> {
+        $visibility struct $Name<$life $(, $T: $crate::Resource $(+ $bound $(+ $more)*)?)*> {
             $($(#[$field_attribute])* $field_visibility $field: $Field,)*
         }
 
-        impl<$life $(, $T: $crate::Resource $(+ $bound)?)*> $crate::SystemParam
+        impl<$life $(, $T: $crate::Resource $(+ $bound $(+ $more)*)?)*> $crate::SystemParam
             for $Name<$life $(, $T)*>
         {
             // Erased, so that a public struct may have fields of private types.
@@ -61,7 +62,7 @@ macro_rules! params {
                 from: &mut $crate::Sources<'item>,
             ) -> ::std::result::Result<Self::Item<'item>, $crate::SystemError> {
                 let ($($field,)*) = states.get::<($(<$Field as $crate::SystemParam>::State,)*)>();
-                Ok($Name { $($field: <$Field as $crate::SystemParam>::fetch($field, from)?,)* })
+                ::std::result::Result::Ok($Name { $($field: <$Field as $crate::SystemParam>::fetch($field, from)?,)* })
             }
 
             fn apply(

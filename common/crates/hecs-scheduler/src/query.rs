@@ -24,7 +24,7 @@ const DEFAULT_BATCH_SIZE: u32 = 4096;
 ///
 /// ```
 /// use hecs_scheduler::{Query, Schedule, Stage};
-/// use hecs::Without;
+/// use hecs_scheduler::hecs::Without;
 /// # use hecs_scheduler::{Resources, hecs::World};
 ///
 /// struct Height(f32);
@@ -196,8 +196,12 @@ impl<'w, Q: hecs::Query> Query<'w, Q> {
         self.batches(BATCH as u32).nth(batches + rest / BATCH)?.nth(rest % BATCH)
     }
 
-    /// Random access to the matches: hecs's own view. Do not ask it for an id that a
-    /// [`Spawner`](crate::Spawner) has given since the last barrier; [`get`](Self::get) is safe.
+    /// Random access to the matches: hecs's own view.
+    ///
+    /// If `Q` matches an entity with no components, as `(Entity, Option<&T>)` does, hecs reads out of
+    /// bounds when it is asked for an id that is yet to be spawned: one from a [`Spawner`](crate::Spawner)
+    /// before the barrier, or one kept from before a restore. [`get`](Self::get),
+    /// [`get_many`](Self::get_many) and [`ReadQuery`] check for that.
     #[inline]
     pub fn view(&mut self) -> &mut ViewBorrow<'w, Q> {
         self.borrows.for_lookup(self.world.share())
@@ -281,7 +285,7 @@ where
     ///
     /// ```
     /// use hecs_scheduler::{Commands, EventWriter, Query, Schedule, Stage};
-    /// use hecs::Entity;
+    /// use hecs_scheduler::hecs::Entity;
     /// # use hecs_scheduler::{Resources, hecs::World};
     ///
     /// struct Fuse(u32);

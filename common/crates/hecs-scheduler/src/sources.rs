@@ -6,8 +6,7 @@ use hecs::World;
 
 use crate::resources::Resources;
 
-/// Its fields are private, so a parameter from outside this crate can only be made of ours, and
-/// reaches no data that it did not declare.
+/// Its fields are private, so a parameter from outside this crate can only be made of ours.
 pub struct Sources<'a> {
     pub(crate) world: WorldRef<'a>,
     pub(crate) resources: &'a Resources,

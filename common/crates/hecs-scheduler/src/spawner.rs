@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use hecs::{DynamicBundle, Entity, World};
+use hecs::{Bundle, Entity, World};
 
 use crate::access::{Access, Borrow, BorrowKind};
 use crate::command_queue::Pending;
@@ -15,11 +15,12 @@ use crate::sources::Sources;
 /// A system parameter that is [`Commands`], but whose `spawn` gives the entity's id at once.
 ///
 /// Systems that take one run in schedule order and never side by side, so the ids are the same on
-/// any number of threads. Queries find the entity only after the next barrier.
+/// any number of threads. Queries find the entity only after the next barrier. Take it in place of
+/// `Commands`, since each has a queue of its own. Clearing the world undoes the ids given so far.
 ///
 /// ```
 /// use hecs_scheduler::{Schedule, Spawner, Stage};
-/// use hecs::Entity;
+/// use hecs_scheduler::hecs::Entity;
 /// # use hecs_scheduler::{Resources, hecs::World};
 ///
 /// struct Turret(Entity);
@@ -46,10 +47,10 @@ pub struct Spawner<'a> {
 }
 
 impl Spawner<'_> {
-    /// Creates an entity, and gives its id.
-    pub fn spawn(&mut self, components: impl DynamicBundle) -> Entity {
+    /// Creates an entity, and gives its id. For hecs's `EntityBuilder`, spawn `()` and then `insert`.
+    pub fn spawn(&mut self, bundle: impl Bundle + Send + 'static) -> Entity {
         let entity = self.world.reserve_entity();
-        self.commands.insert(entity, components);
+        self.commands.0.open.insert(entity, bundle);
         entity
     }
 }

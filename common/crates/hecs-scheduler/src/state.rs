@@ -2,6 +2,8 @@
 
 use std::fmt::Debug;
 
+use crate::resources::Res;
+
 /// A type whose values are a game's modes. There is nothing to implement.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a state",
@@ -40,6 +42,17 @@ impl<S: States> State<S> {
     }
 }
 
+/// The condition that `state` is the current one, for
+/// [`run_group_if`](crate::ScheduleBuilder::run_group_if).
+pub fn in_state<S: States>(state: S) -> impl Fn(Res<'_, State<S>>) -> bool + Clone {
+    move |current| *current.get() == state
+}
+
+/// The name of `S`, if `resource` is the full name of a [`State`] or a [`NextState`] of it.
+pub(crate) fn state_behind(resource: &str) -> Option<&str> {
+    resource.strip_prefix(module_path!())?.split_once('<')?.1.strip_suffix('>')
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum Transition<S> {
     Set(S),
@@ -75,6 +88,6 @@ impl<S: States> NextState<S> {
 }
 
 /// A component whose entity is despawned when the game leaves this state, after the systems for
-/// leaving it have run.
+/// leaving it have run. Snapshots include it unasked.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct During<S>(pub S);

@@ -17,7 +17,7 @@ use crate::tuples::for_each_tuple;
 ///
 /// ```
 /// use hecs_scheduler::{Param, ResMut, Resources, Schedule, Stage, System, SystemError};
-/// use hecs::World;
+/// use hecs_scheduler::hecs::World;
 ///
 /// struct Fuel(u32);
 /// struct Engine {

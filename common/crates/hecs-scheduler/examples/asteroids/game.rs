@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use hecs_scheduler::hecs::{Entity, With};
 use hecs_scheduler::{
     Commands, During, EventReader, EventWriter, FixedClock, IntoSystem, NextState, Query,
-    ReadQuery, Res, ResMut, Schedule, ScheduleBuilder, Spawner, State, labels, params,
+    ReadQuery, Res, ResMut, Schedule, ScheduleBuilder, Spawner, State, in_state, labels, params,
 };
 
 use crate::bodies::{Body, FIELD, Vector, drift};
@@ -82,14 +82,14 @@ pub(crate) fn schedule() -> ScheduleBuilder {
         .state(Mode::Menu)
         .on_enter(Mode::Playing, new_game)
         .on_exit(Mode::Playing, keep_best)
-        .run_group_if(Part::Play, |mode: Res<State<Mode>>| *mode.get() == Mode::Playing)
+        .run_group_if(Part::Play, in_state(Mode::Playing))
         .fixed(launch_wave.in_group(Part::Play))
         .fixed(steer.in_group(Part::Play))
         .fixed(drift.in_group(Part::Play))
         .fixed(bounce_rocks.in_group(Part::Play))
         .fixed(shoot_rocks.in_group(Part::Play))
         .fixed(crash.in_group(Part::Play))
-        .fixed(split_rocks.in_group(Part::Play).after(shoot_rocks).after(crash))
+        .fixed(split_rocks.in_group(Part::Play).after_system(shoot_rocks).after_system(crash))
         .fixed(expire.in_group(Part::Play))
         .frame(press_buttons)
 }

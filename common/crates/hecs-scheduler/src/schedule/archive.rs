@@ -1,6 +1,7 @@
 //! Saves and restores a whole game: the world, the resources and the systems' memory.
 
 use std::any::TypeId;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::atomic::Ordering::Relaxed;
@@ -52,6 +53,7 @@ impl Archive {
     /// Refuses a value that changes but is not registered, since it would silently be left out.
     pub(super) fn new(registry: Registry, stages: &mut Stages) -> Result<Self, SnapshotError> {
         let mut layout = DefaultHasher::new();
+        let mut missing = BTreeMap::new();
         for system in stages.all_phases().flat_map(|phase| phase.descriptions.values()) {
             system.name.hash(&mut layout);
             for value in system.borrows.iter().chain(&system.locals) {
@@ -61,10 +63,12 @@ impl Archive {
                     BorrowKind::Component | BorrowKind::Ids => false,
                 };
                 if changes && system.is_saved && registry.get(value.type_id).is_none() {
-                    let (system, value) = (system.name.to_string(), value.to_string());
-                    return Err(SnapshotError::UnregisteredValue { system, value });
+                    missing.entry(value.to_string()).or_insert_with(|| system.name.to_string());
                 }
             }
+        }
+        if !missing.is_empty() {
+            return Err(SnapshotError::UnregisteredValues { users: missing });
         }
         for (id, _) in registry.saved() {
             id.hash(&mut layout);
@@ -149,6 +153,9 @@ impl Archive {
         }
         let mut copies = snapshot.memory.iter();
         visit(stages, |piece, _| self.overwrite(piece, copies.next().and_then(Option::as_ref)));
+        for phase in stages.all_phases_mut() {
+            phase.for_each_task(|_, task| task.let_go_if_retired());
+        }
         Ok(())
     }
 

@@ -1,5 +1,7 @@
 //! Collects systems, checks them, and assembles the phases of each stage.
 
+use std::any::{TypeId, type_name};
+
 use hecs::World;
 
 use super::archive::Archive;
@@ -12,10 +14,12 @@ use super::stage::{Stage, StageLabel, StageTable};
 use super::stages::Stages;
 use super::timing::TimingOptions;
 use super::transition::{self, Hook, Machine};
+use crate::access::short_name;
+use crate::clock::FixedClock;
 use crate::config::{IntoSystem, SystemConfig, condition_factory};
 use crate::error::BuildError;
 use crate::label::Label;
-use crate::resources::{Res, Resource, Resources};
+use crate::resources::{Resource, Resources};
 use crate::snapshot::error::SnapshotError;
 use crate::snapshot::registry::Registry;
 use crate::state::{During, NextState, State, States};
@@ -32,6 +36,9 @@ pub struct ScheduleBuilder {
     stages: StageTable<Vec<Entry<SystemConfig>>>,
     latest_stage: Option<usize>,
     machines: Vec<Machine>,
+    /// The type of state of each `on_enter` and `on_exit`, and the error if that is never added.
+    hooked: Vec<(TypeId, BuildError)>,
+    state_types: Vec<TypeId>,
     registry: Registry,
     has_snapshots: bool,
     resources: Vec<Box<dyn FnOnce(&mut Resources) + Send>>,
@@ -47,8 +54,14 @@ impl Schedule {
 }
 
 impl ScheduleBuilder {
-    /// Adds a system to `stage`, which may be one of your [`labels!`](crate::labels).
-    pub fn system<M>(mut self, stage: impl StageLabel, system: impl IntoSystem<M>) -> Self {
+    /// Adds a system to `stage`.
+    pub fn system<M>(self, stage: Stage, system: impl IntoSystem<M>) -> Self {
+        self.add_to(stage, system)
+    }
+
+    /// Adds a system to a stage of your own, such as one of your [`labels!`](crate::labels). It runs
+    /// when you call [`Schedule::run_stage`].
+    pub fn add_to<M>(mut self, stage: impl StageLabel, system: impl IntoSystem<M>) -> Self {
         let stage = self.stages.add(stage);
         self.stages.0[stage].content.push(Entry::System(Box::new(system.into_config())));
         self.latest_stage = Some(stage);
@@ -90,7 +103,7 @@ impl ScheduleBuilder {
     }
 
     /// Gives the game a type of state, with the resources [`State`] and [`NextState`]. It enters `first`
-    /// after start-up. A game may have several types of state.
+    /// after start-up. A game may have several types of state; a second call for one type changes nothing.
     ///
     /// ```
     /// use hecs_scheduler::{Commands, During, IntoSystem, NextState, Query, Schedule, Stage};
@@ -126,6 +139,7 @@ impl ScheduleBuilder {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn state<S: States>(mut self, first: S) -> Self {
+        self.state_types.push(TypeId::of::<S>());
         self.machines.push(transition::machine::<S>);
         self.registry.add::<State<S>>();
         self.registry.add::<NextState<S>>();
@@ -144,9 +158,10 @@ impl ScheduleBuilder {
         self.hook(Hook::Exit(state), system.into_config())
     }
 
-    fn hook<S: States>(self, hook: Hook<S>, system: SystemConfig) -> Self {
-        // The condition makes `build` refuse a state that was never added.
-        self.system(hook, system.run_if(|_: Res<State<S>>| true))
+    fn hook<S: States>(mut self, hook: Hook<S>, system: SystemConfig) -> Self {
+        let (name, state) = (system.name.clone(), short_name(type_name::<S>()));
+        self.hooked.push((TypeId::of::<S>(), BuildError::MissingState { system: name, state }));
+        self.add_to(hook, system)
     }
 
     /// Puts `T` in [snapshots](Schedule::save), wherever it is a component, a resource, an event or
@@ -219,6 +234,11 @@ impl ScheduleBuilder {
         resources: &mut Resources,
     ) -> Result<Schedule, BuildError> {
         self.check_group_names()?;
+        for (state, error) in self.hooked.drain(..) {
+            if !self.state_types.contains(&state) {
+                return Err(error);
+            }
+        }
         for insert in self.resources.drain(..) {
             insert(resources);
         }
@@ -234,6 +254,9 @@ impl ScheduleBuilder {
         let plan = |entries| order::sort(entries, &self.group_orders).map(split::into_phases);
         let mut stages = Stages { table: stages.try_map(plan)?, timing: TimingOptions::default() };
         let archive = if self.has_snapshots {
+            if self.registry.get(TypeId::of::<FixedClock>()).is_none() {
+                self.registry.add::<FixedClock>();
+            }
             Archive::new(self.registry, &mut stages)
         } else {
             Err(SnapshotError::NothingRegistered)

@@ -10,6 +10,7 @@ use crate::config::{Body, SystemConfig};
 use crate::error::BuildError;
 use crate::label::Label;
 use crate::resources::Resources;
+use crate::state::state_behind;
 use crate::system::Factory;
 
 /// A system that has been set up, with all that ordering needs to know of it.
@@ -92,6 +93,9 @@ impl PreparedSystem {
         }
         for &Borrow { type_id, type_name, .. } in &self.required {
             if !resources.contains_id(type_id) && !self.awaited.contains(&type_id) {
+                if let Some(state) = state_behind(type_name) {
+                    return Err(BuildError::MissingState { system, state: short_name(state) });
+                }
                 return Err(BuildError::MissingResource {
                     system,
                     resource: short_name(type_name),

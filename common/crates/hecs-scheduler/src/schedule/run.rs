@@ -35,6 +35,30 @@ impl Schedule {
     #[inline]
     pub fn run(
         &mut self,
+        stage: Stage,
+        world: &mut World,
+        resources: &mut Resources,
+    ) -> Result<(), RunError> {
+        self.run_any(stage, world, resources)
+    }
+
+    /// As [`run`](Self::run), for a stage of your own. It fails if no system was added to it.
+    pub fn run_stage(
+        &mut self,
+        stage: impl StageLabel,
+        world: &mut World,
+        resources: &mut Resources,
+    ) -> Result<(), RunError> {
+        if self.stages.table.index_of(&stage).is_none() {
+            let cause = format!("no system was added to the stage {stage:?} with `add_to`");
+            return Err(RunError::new("run_stage", &cause));
+        }
+        self.run_any(stage, world, resources)
+    }
+
+    #[inline]
+    fn run_any(
+        &mut self,
         stage: impl StageLabel,
         world: &mut World,
         resources: &mut Resources,
@@ -53,7 +77,8 @@ impl Schedule {
     }
 
     /// Runs [`Stage::Fixed`] as often as the [`FixedClock`] resource asks for a frame that took
-    /// `frame_time`, and then [`Stage::Frame`] once. It fails if there is no such resource.
+    /// `frame_time`, and then [`Stage::Frame`] once. It fails if there is no such resource, and
+    /// a step that fails ends the frame.
     ///
     /// ```
     /// use std::time::Duration;
@@ -98,7 +123,7 @@ impl Schedule {
         self.run(Stage::Frame, world, resources)
     }
 
-    /// Copies the game as it is: every entity, the states, and the resources, events and locals of
+    /// Copies the game as it is: every entity, the states, the clock, and the resources, events and locals of
     /// the types named by [`ScheduleBuilder::saved`](crate::ScheduleBuilder::saved).
     ///
     /// It refuses a game in which something that changes is not registered. What it cannot see is
@@ -107,7 +132,7 @@ impl Schedule {
     ///
     /// ```
     /// use hecs_scheduler::{Commands, Local, Schedule, Stage};
-    /// use hecs::Entity;
+    /// use hecs_scheduler::hecs::Entity;
     /// # use hecs_scheduler::{Resources, hecs::World};
     ///
     /// #[derive(Clone, PartialEq, Debug)]
@@ -170,7 +195,12 @@ impl Schedule {
     /// assert!(timing.mean.as_millis() >= 2);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn timings(&self, stage: impl StageLabel) -> Vec<SystemTiming<'_>> {
+    pub fn timings(&self, stage: Stage) -> Vec<SystemTiming<'_>> {
+        self.stage_timings(stage)
+    }
+
+    /// As [`timings`](Self::timings), for a stage of your own.
+    pub fn stage_timings(&self, stage: impl StageLabel) -> Vec<SystemTiming<'_>> {
         self.stages.phases_of(&stage).iter().flat_map(Phase::timings).collect()
     }
 

@@ -33,11 +33,11 @@ impl Stage {
     }
 }
 
-/// A value that names a stage: a [`Stage`], or one of your [`labels!`](crate::labels). For any other
+/// A value that names a stage, such as one of your [`labels!`](crate::labels). For any other
 /// type, an empty `impl` is enough.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not name a stage",
-    label = "write `Stage::Fixed` or the like, or a variant of an enum declared in `labels!`"
+    label = "write a variant of an enum declared in `labels!`"
 )]
 pub trait StageLabel: PartialEq + Debug + Send + Sync + 'static {}
 

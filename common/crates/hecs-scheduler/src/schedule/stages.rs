@@ -36,6 +36,15 @@ impl Stages {
         Ok(())
     }
 
+    /// Applies what failed runs have left queued.
+    pub(super) fn apply_leftovers(
+        &mut self,
+        world: &mut World,
+        resources: &mut Resources,
+    ) -> Result<(), RunError> {
+        self.all_phases_mut().try_for_each(|phase| phase.apply_commands(world, resources))
+    }
+
     /// None if the stage has no systems.
     pub(super) fn phases_of(&self, stage: &impl StageLabel) -> &[Phase] {
         self.table.get(stage).map_or(&[], Vec::as_slice)

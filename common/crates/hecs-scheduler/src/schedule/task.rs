@@ -142,10 +142,16 @@ impl Task {
                 for runnable in &mut sequence.runnables {
                     runnable.apply(world, resources);
                 }
-                if sequence.retired {
-                    sequence.let_go();
-                }
             }
+        }
+        self.let_go_if_retired();
+    }
+
+    pub(super) fn let_go_if_retired(&mut self) {
+        if let Self::Conditional(sequence) = self
+            && sequence.retired
+        {
+            sequence.let_go();
         }
     }
 

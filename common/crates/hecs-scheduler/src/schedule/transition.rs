@@ -65,14 +65,28 @@ pub(super) fn machine<S: States>(
     let Some(state) = resources.get_mut::<State<S>>() else { return Ok(false) };
     if !std::mem::replace(&mut state.has_begun, true) {
         let first = state.get().clone();
-        return stages.run(&Hook::Enter(first), world, resources).map(|()| true);
+        return run_hook(Hook::Enter(first), stages, world, resources).map(|()| true);
     }
     let request = resources.get_mut::<NextState<S>>().and_then(|next| next.0.take());
     let Some(transition) = request else { return Ok(false) };
+    // They may spawn into the state that is about to end.
+    let outcome = stages.apply_leftovers(world, resources);
     let stack = resources.get::<State<S>>().map_or_else(Vec::new, |state| state.stack.clone());
-    let mut change = Change { stages, world, resources, stack, outcome: Ok(()) };
+    let mut change = Change { stages, world, resources, stack, outcome };
     change.make(transition);
     change.outcome.map(|()| true)
+}
+
+/// Nobody can run it again, so its commands are applied even if one of its systems fails.
+fn run_hook<S: States>(
+    hook: Hook<S>,
+    stages: &mut Stages,
+    world: &mut World,
+    resources: &mut Resources,
+) -> Result<(), RunError> {
+    stages
+        .run(&hook, world, resources)
+        .or_else(|failure| stages.apply_leftovers(world, resources).and(Err(failure)))
 }
 
 /// One change of state. It is carried through even if a system fails, so that the game is never
@@ -129,7 +143,7 @@ impl<S: States> Change<'_, S> {
     }
 
     fn run(&mut self, hook: Hook<S>) {
-        let outcome = self.stages.run(&hook, self.world, self.resources);
+        let outcome = run_hook(hook, self.stages, self.world, self.resources);
         if self.outcome.is_ok() {
             self.outcome = outcome;
         }

@@ -1,5 +1,6 @@
 //! Why a game could not be saved or restored.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 /// Why [`Schedule::save`](crate::Schedule::save) or [`restore`](crate::Schedule::restore) did
@@ -10,9 +11,9 @@ use std::fmt;
 pub enum SnapshotError {
     /// The builder was not asked to save anything.
     NothingRegistered,
-    /// `system` uses a `value` that changes, and is neither saved nor excused.
+    /// Values that change are neither saved nor excused. `users` has a system that uses each.
     #[non_exhaustive]
-    UnregisteredValue { system: String, value: String },
+    UnregisteredValues { users: BTreeMap<String, String> },
     /// Entities have had a `component` that is not saved, beside the saved ones in `beside`. Its
     /// name is known only if a system or the builder names it.
     #[non_exhaustive]
@@ -29,20 +30,31 @@ impl fmt::Display for SnapshotError {
             Self::NothingRegistered => {
                 write!(f, "no type is saved: name each with `.saved::<T>()` on the builder")
             }
-            Self::UnregisteredValue { system, value } => write!(
-                f,
-                "system `{system}` uses the {value}, which is not saved: add `.saved::<T>()` for \
-                 it, or `.unsaved::<T>()` if later steps do not depend on it"
-            ),
-            Self::UnregisteredComponent { component: Some(name), .. } => {
-                write!(f, "the component {name} is not saved: add `.saved::<{name}>()`")
+            Self::UnregisteredValues { users } => {
+                for (value, system) in users {
+                    write!(f, "the {value} of system `{system}` is not saved; ")?;
+                }
+                write!(
+                    f,
+                    "add `.saved::<T>()` for each, or `.unsaved::<T>()` if no later step depends on it"
+                )
             }
-            Self::UnregisteredComponent { component: None, beside } => write!(
-                f,
-                "entities with ({}) have one more component, which no system names and which is \
-                 not saved: add `.saved::<T>()` for it",
-                beside.join(", ")
-            ),
+            Self::UnregisteredComponent { component, beside } => {
+                match component {
+                    Some(name) => write!(f, "the component {name} is not saved")?,
+                    None if beside.is_empty() => {
+                        write!(f, "a component that no system names is not saved")?
+                    }
+                    None => {
+                        write!(f, "a component that came with {} is not saved", beside.join(", "))?
+                    }
+                }
+                let name = component.as_deref().unwrap_or("T");
+                write!(
+                    f,
+                    ": add `.saved::<{name}>()`, or `.unsaved::<{name}>()` if no entity has it any more"
+                )
+            }
             Self::QueuedCommands => {
                 write!(f, "a failed run left commands queued: run the stage again, or restore")
             }
