@@ -26,18 +26,19 @@ pub(super) struct Tile {
     pub(super) bars: Vec<Bar>,
     /// The same bars, once they are coloured.
     pub(super) batches: Vec<Batch>,
+    /// The bars across the cut just before this tile, each with the tiles of its ends.
+    pub(super) boundary: Vec<([usize; 2], Bar)>,
 }
 
 #[derive(Clone)]
 pub(super) struct Town {
+    /// A power of two of them.
     pub(super) tiles: Vec<Tile>,
-    /// The bars between tiles, each with the tiles of its ends.
-    pub(super) boundary: Vec<([usize; 2], Bar)>,
 }
 
-/// Halves `numbers` across their longest side, until each part is a tile.
-fn bisect(numbers: &mut [u32], points: &[Vec4], parts: &mut Vec<Vec<u32>>) {
-    if numbers.len() <= POINTS_PER_TILE {
+/// Halves `numbers` across their longest side, until there are `tiles` parts.
+fn bisect(numbers: &mut [u32], tiles: usize, points: &[Vec4], parts: &mut Vec<Vec<u32>>) {
+    if tiles == 1 {
         numbers.sort_unstable();
         return parts.push(numbers.to_vec());
     }
@@ -50,16 +51,17 @@ fn bisect(numbers: &mut [u32], points: &[Vec4], parts: &mut Vec<Vec<u32>>) {
     let place = |number: &u32| points[*number as usize][axis];
     numbers.select_nth_unstable_by(middle, |a, b| place(a).total_cmp(&place(b)));
     let (first, second) = numbers.split_at_mut(middle);
-    bisect(first, points, parts);
-    bisect(second, points, parts);
+    bisect(first, tiles / 2, points, parts);
+    bisect(second, tiles / 2, points, parts);
 }
 
 impl Town {
     pub(super) fn in_tiles(points: &[Vec4], bars: &[Bar]) -> Self {
         let mut parts = Vec::new();
-        bisect(&mut Vec::from_iter(0..points.len() as u32), points, &mut parts);
-        let mut town = Self { tiles: vec![Tile::default(); parts.len()], boundary: Vec::new() };
-        let mut home_of = vec![(0, 0); points.len()];
+        let tiles = points.len().div_ceil(POINTS_PER_TILE).next_power_of_two();
+        bisect(&mut Vec::from_iter(0..points.len() as u32), tiles, points, &mut parts);
+        let mut town = Self { tiles: vec![Tile::default(); tiles] };
+        let mut home_of = vec![(0_usize, 0); points.len()];
         for (tile, numbers) in parts.iter().enumerate() {
             for (index, &number) in numbers.iter().enumerate() {
                 home_of[number as usize] = (tile, index as u32);
@@ -72,7 +74,11 @@ impl Town {
             if first == second {
                 town.tiles[first].bars.push(bar);
             } else {
-                town.boundary.push(([first, second], bar));
+                // The highest bit in which the tiles' numbers differ is the cut that parted them.
+                let level = (first ^ second).ilog2();
+                town.tiles[first.max(second) >> level << level]
+                    .boundary
+                    .push(([first, second], bar));
             }
         }
         town

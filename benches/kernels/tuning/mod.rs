@@ -47,7 +47,7 @@ fn read_city(simulation: &Simulation<TornadoDemo>) -> (Vec<Vec4>, Vec<Bar>) {
 
 fn tile_by_tile(town: &mut Town, relax_tile: impl Fn(&mut Tile)) {
     town.tiles.iter_mut().for_each(relax_tile);
-    relax::boundary(town);
+    relax::all_boundaries(&mut town.tiles, 0);
 }
 
 pub(crate) fn idea_by_idea() {
@@ -57,23 +57,22 @@ pub(crate) fn idea_by_idea() {
     let (points, bars) = read_city(&reference);
     let tiled = Town::in_tiles(&points, &bars);
     let (error_before, coloured) = (tiled.mean_error(), tiled.clone().coloured());
-    let mut plain = Tile { points, bars, batches: Vec::new() };
+    let mut plain = Tile { points, bars, ..Tile::default() };
     let mut towns = [tiled, coloured.clone(), coloured.clone(), coloured.clone(), coloured];
 
     let level = SimdLevel::default().level();
     let in_lanes = |tile: &mut Tile| dispatch!(level, simd => relax::in_lanes(simd, tile));
-    let by_spans = |tile: &mut Tile| dispatch!(level, simd => relax::by_spans(simd, tile));
-    let [tiled, coloured, lanes, spans, threads] = &mut towns;
+    let [tiled, coloured, lanes, threads, dissected] = &mut towns;
     let times = race([
         &mut || relax::one_by_one(&mut plain),
         &mut || tile_by_tile(tiled, relax::one_by_one),
         &mut || tile_by_tile(coloured, relax::one_by_one),
         &mut || tile_by_tile(lanes, in_lanes),
-        &mut || tile_by_tile(spans, by_spans),
         &mut || {
-            threads.tiles.par_iter_mut().for_each(by_spans);
-            relax::boundary(threads);
+            threads.tiles.par_iter_mut().for_each(in_lanes);
+            relax::all_boundaries(&mut threads.tiles, 0);
         },
+        &mut || relax::dissected(&mut dissected.tiles, 0, &in_lanes),
         &mut || one_thread.install(|| reference.step(1).unwrap()),
         &mut || one_thread.install(|| tuned.step(1).unwrap()),
         &mut || threaded.step(1).unwrap(),
@@ -86,10 +85,11 @@ pub(crate) fn idea_by_idea() {
     }
 
     let count = plain.bars.len() as f64;
-    let boundary = 100.0 * towns[0].boundary.len() as f64 / count;
+    let boundary =
+        100.0 * towns[0].tiles.iter().map(|tile| tile.boundary.len() as f64).sum::<f64>() / count;
     println!("\nOne pass over {count} bars, of which {boundary:.1}% lie between tiles.\n");
     println!("| Idea | ns for each bar | Its own gain | In all |\n| --- | --: | --: | --: |");
-    let ideas = ["The plain loop", "Tiles", "Colours", "Lanes", "Transposing less", "Threads"];
+    let ideas = ["The plain loop", "Tiles", "Colours", "Lanes", "Threads", "Nested dissection"];
     for (index, idea) in ideas.iter().enumerate() {
         let (time, before) = (times[index], times[index.saturating_sub(1)]);
         println!(
