@@ -1,15 +1,17 @@
 //! A system together with its name, its place in the order, and its conditions.
 
-use std::any::{TypeId, type_name};
+use std::any::TypeId;
 use std::marker::PhantomData;
 
 use hecs::{Component, With, World};
 use send_wrapper::SendWrapper;
 
-use crate::access::short_name;
 use crate::error::SystemError;
+use crate::function::Function;
+use crate::label::Label;
 use crate::query::Query;
 use crate::resources::{Res, Resources};
+use crate::state::{self, States};
 use crate::system::{Condition, Factory, System, SystemFunction, SystemOutput, factory};
 
 pub(crate) type ExclusiveBody =
@@ -24,25 +26,25 @@ pub(crate) enum Body {
 /// A system with its settings. [`IntoSystem`]'s methods make and change one.
 pub struct SystemConfig {
     pub(crate) name: String,
+    /// Its function or type.
+    pub(crate) source: Label,
     pub(crate) body: Body,
     pub(crate) groups: Vec<String>,
-    pub(crate) before: Vec<String>,
-    pub(crate) after: Vec<String>,
+    pub(crate) before: Vec<Label>,
+    pub(crate) after: Vec<Label>,
     pub(crate) conditions: Vec<Factory>,
     /// Resources that a condition waits for, and so may be missing at first.
     pub(crate) awaited: Vec<TypeId>,
     pub(crate) once: bool,
+    pub(crate) is_saved: bool,
 }
 
 impl SystemConfig {
-    fn new<Source>(body: Body) -> Self {
-        let path = type_name::<Source>();
-        let name = match path.find("::{{closure}}") {
-            Some(end) => format!("closure in {}", short_name(&path[..end])),
-            None => short_name(path),
-        };
+    fn new<Source: 'static>(body: Body) -> Self {
+        let source = Label::of::<Source>();
         Self {
-            name,
+            name: source.to_string(),
+            source,
             body,
             groups: Vec::new(),
             before: Vec::new(),
@@ -50,6 +52,7 @@ impl SystemConfig {
             conditions: Vec::new(),
             awaited: Vec::new(),
             once: false,
+            is_saved: true,
         }
     }
 }
@@ -95,8 +98,9 @@ pub(crate) fn condition_factory<S, C: Condition<S>>(mut condition: C) -> Factory
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system",
-    note = "a system's parameters are Query, Grouped, Res, ResMut, Local, Commands, EventReader or EventWriter",
-    note = "it returns () or Result<(), E>, and is Send; wrap it in `main_thread` if it is not"
+    note = "write a function of up to twelve parameters, such as `Query<&T>`, `Res<T>`, `ResMut<T>` and `Commands`",
+    note = "it returns () or Result<(), E>, and is Send; add it as `main_thread(system)` if it is not",
+    note = "add systems one at a time, and not as a tuple"
 )]
 pub trait IntoSystem<Marker>: Sized {
     /// The system with no settings.
@@ -107,24 +111,41 @@ pub trait IntoSystem<Marker>: Sized {
         SystemConfig { name: name.into(), ..self.into_config() }
     }
 
-    /// Adds it to a group. A group's name works wherever a system's does.
+    /// Adds it to a group, named by one of your [`labels!`](crate::labels) or by a string. A group's
+    /// name works wherever a system's does.
     fn in_group(self, group: impl Into<String>) -> SystemConfig {
         let mut config = self.into_config();
         config.groups.push(group.into());
         config
     }
 
-    /// Makes it finish before the system or group `label` of the same stage starts.
+    /// Makes it finish before the system or group `label` of the same stage starts. A label is
+    /// one of your [`labels!`](crate::labels), or a name as a string. For a function, there
+    /// is [`before_system`](Self::before_system).
     fn before(self, label: impl Into<String>) -> SystemConfig {
         let mut config = self.into_config();
-        config.before.push(label.into());
+        config.before.push(Label::Name(label.into()));
         config
     }
 
     /// Makes it start after the system or group `label` of the same stage has finished.
     fn after(self, label: impl Into<String>) -> SystemConfig {
         let mut config = self.into_config();
-        config.after.push(label.into());
+        config.after.push(Label::Name(label.into()));
+        config
+    }
+
+    /// Makes it finish before the system that was made from `function` starts, whatever that is named.
+    fn before_system<S>(self, function: impl Function<S>) -> SystemConfig {
+        let mut config = self.into_config();
+        config.before.push(Label::of_function(function));
+        config
+    }
+
+    /// Makes it start after the system that was made from `function` has finished.
+    fn after_system<S>(self, function: impl Function<S>) -> SystemConfig {
+        let mut config = self.into_config();
+        config.after.push(Label::of_function(function));
         config
     }
 
@@ -134,6 +155,18 @@ pub trait IntoSystem<Marker>: Sized {
         let mut config = self.into_config();
         config.conditions.push(condition_factory(condition));
         config
+    }
+
+    /// Skips it unless `state` is the current one. See [`ScheduleBuilder::state`](crate::ScheduleBuilder::state).
+    fn in_state<S: States>(self, state: S) -> SystemConfig {
+        self.run_if(state::in_state(state))
+    }
+
+    /// Leaves its locals, its place among events and its [`Changes`](crate::Changes) out of snapshots,
+    /// and does not ask that what it writes be saved. This is for a system that draws or plays
+    /// sounds: it then sees a rollback as one more change. It must not alter what is saved.
+    fn outside_snapshots(self) -> SystemConfig {
+        SystemConfig { is_saved: false, ..self.into_config() }
     }
 
     /// Runs it until it has succeeded once.
@@ -163,13 +196,33 @@ impl IntoSystem<()> for SystemConfig {
     }
 }
 
-impl<F, S> IntoSystem<(S,)> for F
+/// The bounds are on the signature, which is not yet known while the compiler picks an `impl`. So it
+/// picks this one for any function, and then names the very parameter or result that is wrong.
+impl<F: Function<S>, S: SignatureOf<F>> IntoSystem<(S,)> for F {
+    fn into_config(self) -> SystemConfig {
+        S::configure(self)
+    }
+}
+
+#[allow(unreachable_pub)]
+pub trait SignatureOf<F> {
+    fn configure(function: F) -> SystemConfig;
+}
+
+/// `Send`, except that a closure without it gets the advice on [`IntoSystem`].
+#[allow(unreachable_pub)]
+pub trait SendableSystem: Send {}
+
+#[diagnostic::do_not_recommend]
+impl<F: Send> SendableSystem for F {}
+
+impl<F, S> SignatureOf<F> for S
 where
-    F: SystemFunction<S, Output: SystemOutput> + Send,
+    F: SystemFunction<S, Output: SystemOutput> + SendableSystem,
 {
-    fn into_config(mut self) -> SystemConfig {
+    fn configure(mut function: F) -> SystemConfig {
         let body =
-            factory::<F::Params>(move |params| self.call(params).into_result().map(|()| true));
+            factory::<F::Params>(move |params| function.call(params).into_result().map(|()| true));
         SystemConfig::new::<F>(Body::Parallel(body))
     }
 }
@@ -190,7 +243,7 @@ impl<T: System> IntoSystem<PhantomData<T>> for T {
 ///
 /// ```
 /// use hecs_scheduler::{Resources, Schedule, Stage, exclusive};
-/// use hecs::World;
+/// use hecs_scheduler::hecs::World;
 ///
 /// fn clear_level(world: &mut World, _: &mut Resources) {
 ///     world.clear();

@@ -6,15 +6,18 @@ use hecs::World;
 
 use crate::access::Access;
 use crate::error::SystemError;
-use crate::param::{Param, Sources, SystemParam};
+use crate::function::Function;
+use crate::memory::Visitor;
+use crate::param::{Param, SystemParam};
 use crate::resources::Resources;
+use crate::sources::{Sources, WorldRef};
 use crate::tuples::for_each_tuple;
 
 /// A system written as a struct, with state and set-up of its own, in the style of specs.
 ///
 /// ```
 /// use hecs_scheduler::{Param, ResMut, Resources, Schedule, Stage, System, SystemError};
-/// use hecs::World;
+/// use hecs_scheduler::hecs::World;
 ///
 /// struct Fuel(u32);
 /// struct Engine {
@@ -52,6 +55,12 @@ pub trait System: Send + 'static {
 }
 
 /// What a system function may return: `()`, or a `Result<(), E>`.
+#[diagnostic::on_unimplemented(
+    message = "a system cannot return `{Self}`",
+    label = "this system returns `{Self}`",
+    note = "return nothing, or `Result<(), SystemError>` to use `?`",
+    note = "to pass a value on, write it to a `ResMut<T>` or send it with an `EventWriter<T>`"
+)]
 pub trait SystemOutput {
     #[doc(hidden)]
     fn into_result(self) -> Result<(), SystemError>;
@@ -75,9 +84,9 @@ impl<E: Into<SystemError>> SystemOutput for Result<(), E> {
 /// inferred.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a function of system parameters",
-    note = "each parameter must be a Query, Grouped, Res, ResMut, Local, Commands, EventReader or EventWriter"
+    note = "it may have up to twelve, such as `Query<&T>`, `Res<T>`, `ResMut<T>` and `Commands`"
 )]
-pub trait SystemFunction<Signature>: 'static {
+pub trait SystemFunction<Signature>: Function<Signature> {
     #[doc(hidden)]
     type Params: SystemParam + 'static;
     #[doc(hidden)]
@@ -88,20 +97,20 @@ pub trait SystemFunction<Signature>: 'static {
 
 macro_rules! system_function {
     ($($P:ident),*) => {
-        // The first bound lets the compiler infer the parameter types. The second says that the
-        // function accepts them at any lifetime.
+        // The last bound says that the function accepts its parameters at any lifetime.
         #[allow(non_snake_case)]
-        impl<Func: 'static, Out, $($P: SystemParam + 'static),*> SystemFunction<fn($($P),*) -> Out>
+        impl<Func, Out, $($P: SystemParam + 'static),*> SystemFunction<fn($($P),*) -> Out>
             for Func
         where
-            for<'f> &'f mut Func: FnMut($($P),*) -> Out + FnMut($(Param<'_, $P>),*) -> Out,
+            Func: Function<fn($($P),*) -> Out>,
+            for<'f> &'f mut Func: FnMut($(Param<'_, $P>),*) -> Out,
         {
             type Params = ($($P,)*);
             type Output = Out;
 
             #[inline]
             fn call(&mut self, ($($P,)*): Param<'_, Self::Params>) -> Out {
-                // Picks the second bound; a direct call would be ambiguous.
+                // The compiler does not find the bound on `&mut Func` for a direct call.
                 fn call<Out, $($P),*>(mut f: impl FnMut($($P),*) -> Out, $($P: $P),*) -> Out {
                     f($($P),*)
                 }
@@ -126,8 +135,9 @@ pub(crate) enum Halt {
 
 /// A system or a condition, with its types erased and its parameters' state beside it.
 pub(crate) trait Runnable: Send {
-    fn run(&mut self, from: Sources<'_>) -> Result<(), Halt>;
+    fn run(&mut self, world: WorldRef<'_>, resources: &Resources) -> Result<(), Halt>;
     fn apply(&mut self, world: &mut World, resources: &mut Resources);
+    fn show_memory(&mut self, to: &mut Visitor<'_>);
 }
 
 /// Makes a [`Runnable`] once the world and resources are known, and records its access.
@@ -144,8 +154,12 @@ impl<P: SystemParam, F> Runnable for WithState<P, F>
 where
     F: FnMut(Param<'_, P>) -> Result<bool, SystemError> + Send,
 {
-    fn run(&mut self, from: Sources<'_>) -> Result<(), Halt> {
-        match P::fetch(&mut self.state, from).and_then(&mut self.body) {
+    fn run(&mut self, mut world: WorldRef<'_>, resources: &Resources) -> Result<(), Halt> {
+        if P::WORLD_USERS > 1 {
+            world.share();
+        }
+        let params = P::fetch(&mut self.state, &mut Sources { world, resources });
+        match params.and_then(&mut self.body) {
             Ok(true) => Ok(()),
             Ok(false) => Err(Halt::Skipped),
             Err(error) => Err(Halt::Failed(Box::new(error))),
@@ -154,6 +168,10 @@ where
 
     fn apply(&mut self, world: &mut World, resources: &mut Resources) {
         P::apply(&mut self.state, world, resources);
+    }
+
+    fn show_memory(&mut self, to: &mut Visitor<'_>) {
+        P::show_memory(&mut self.state, to);
     }
 }
 
