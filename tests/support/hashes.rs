@@ -7,11 +7,6 @@ use crate::Tested;
 
 #[test]
 fn the_built_in_scenes_have_their_pinned_hashes() {
-    // rapier's results differ from one processor and maths library to another.
-    let is_wall_pinned = cfg!(all(target_arch = "x86_64", target_os = "linux", target_env = "gnu"));
-    if Tested::NAME == "wall_fracture" && !is_wall_pinned {
-        return eprintln!("skipped: the wall's hashes are pinned only on x86-64 Linux");
-    }
     let mut kernels_of_the_default = Vec::new();
     for line in include_str!("../hashes.txt").lines().filter(|line| !line.starts_with('#')) {
         let [demo, scene, kernel, steps, hash] = Vec::from_iter(line.split_whitespace())[..] else {
