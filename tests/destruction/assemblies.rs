@@ -1,6 +1,7 @@
 //! Several materials in one destructible, and reinforcement, against hand statics.
 
 use glam::{DVec3, dvec3};
+use structural_destruction::rapier::rapier3d::dynamics::RigidBodyAdditionalMassProps;
 use structural_destruction::rapier::{DestructibleId, tune};
 use structural_destruction::{BondId, Destructible, Event, Material, PartId, PieceId, Standing};
 use voronoi_fracture::{Fracture, Layout, Solid, cut};
@@ -180,4 +181,21 @@ fn a_dangling_slab_is_stored_with_its_bars() {
         .add(ron::from_str(&stored).unwrap(), &cut(&solid, &Layout::even(&solid, 60, 1).unwrap()));
     game.step(300);
     assert!(height(game.get(id)) > 6.5);
+}
+
+#[test]
+fn the_engine_takes_each_islands_mass_properties_to_the_bit() {
+    let (game, _) = balcony(0.0, 1, 240);
+    let mut compounds = 0;
+    for (_, body) in game.world.bodies.iter().filter(|(_, body)| body.is_dynamic()) {
+        let properties = body.mass_properties();
+        let Some(RigidBodyAdditionalMassProps::MassProps(given)) =
+            properties.additional_local_mprops.as_deref()
+        else {
+            panic!("an island's body should be given its mass");
+        };
+        assert_eq!(properties.local_mprops, *given);
+        compounds += usize::from(body.colliders().len() > 1);
+    }
+    assert!(compounds > 0);
 }

@@ -43,8 +43,9 @@ fn a_replay_names_its_mesh_so_that_the_folder_can_go_to_any_system() {
     fs::create_dir_all(here.join("my meshes")).unwrap();
     let mesh = here.join("my meshes").join("tétra.obj");
     fs::write(&mesh, TETRAHEDRON).unwrap();
-    let flags = [mesh.to_str().unwrap(), "--save-replay=replay.ron", "--report=-"];
-    let first: serde_json::Value = serde_json::from_str(&stdout(run_in(&here, &flags))).unwrap();
+    let mut demo = program(&["--headless", "--steps=2", "--save-replay=replay.ron", "--report=-"]);
+    let output = demo.arg(&mesh).current_dir(&here).output().unwrap();
+    let first: serde_json::Value = serde_json::from_str(&stdout(output)).unwrap();
     let replay = text(&here, "replay.ron");
     assert!(replay.contains("\"my meshes/tétra.obj\""), "{replay}");
 

@@ -191,6 +191,9 @@ pub(crate) fn hull_triangles(points: &[DVec3]) -> Vec<[DVec3; 3]> {
     let aabb = Aabb::of(points.iter().copied());
     let (size, mut scaled) = (aabb.diagonal(), Vec::with_capacity(points.len()));
     for at in points.iter().map(|&point| (point - aabb.min) / size) {
+        if !at.is_finite() {
+            return Vec::new();
+        }
         scaled.push(Vec3::new(at.x, at.y, at.z));
     }
     let hull = convex_hull(&scaled);

@@ -13,7 +13,7 @@ const NEAR_ENOUGH: f64 = 0.01;
 const SPECK: f64 = 0.15;
 const MAX_HULLS: usize = 16;
 
-/// A closed convex shape with some volume.
+/// A closed convex shape.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Hull {
@@ -25,7 +25,8 @@ pub struct Hull {
 
 impl Piece {
     /// Its [`convex_parts`](Self::convex_parts), each with only the corners that stick out furthest: at most
-    /// `max_corners`, or 4 if that is less. Specks are left out, and if over 16 remain, the smallest join others.
+    /// `max_corners`, or 4 if that is less. Each has some volume. Specks are left out, and if over 16 remain, the
+    /// smallest join others.
     pub fn simple_hulls(&self, max_corners: usize) -> Vec<Hull> {
         let with_box = |points: Vec<DVec3>| (Aabb::of(points.iter().copied()), points);
         let mut parts: Vec<(Aabb, Vec<DVec3>)> =
@@ -48,7 +49,9 @@ impl Piece {
 }
 
 impl Hull {
-    fn of(points: &[DVec3]) -> Self {
+    /// The convex hull of these points, with the same bits on every platform. If they lie in one plane it is flat
+    /// or empty, and if one is not finite it is empty.
+    pub fn of(points: &[DVec3]) -> Self {
         let mut hull = Self { corners: Vec::new(), triangles: Vec::new() };
         for triangle in hull_triangles(points) {
             hull.triangles.push(triangle.map(|corner| {
@@ -95,4 +98,24 @@ fn simplified(points: &[DVec3], max_corners: usize) -> Option<Hull> {
         hull = Hull::of(&[&hull.corners[..], &[point]].concat());
     }
     (hull.volume() > 0.0).then_some(hull)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lattice_has_a_cube_for_its_hull_and_points_with_no_volume_give_it_none() {
+        let lattice = |n: u32| DVec3::from([n % 3, n / 3 % 3, n / 9].map(f64::from));
+        let mut points: Vec<DVec3> = (0..27).map(lattice).collect();
+        let cube = Hull::of(&points);
+        assert!((cube.volume() - 8.0).abs() < 1e-12);
+        assert!(!cube.corners.contains(&DVec3::ONE));
+        assert_eq!(cube.triangles.len(), 2 * cube.corners.len() - 4);
+        for count in [0, 1, 2, 3, 4, 9] {
+            assert_eq!(Hull::of(&points[..count]).volume(), 0.0, "{count}");
+        }
+        points.push(DVec3::NAN);
+        assert!(Hull::of(&points).triangles.is_empty());
+    }
 }

@@ -135,13 +135,11 @@ impl Member {
             time: 0.0,
             is_settled: false,
         };
-        for (piece, mut collider) in PieceId::all(colliders.len()).zip(colliders) {
+        for (piece, collider) in PieceId::all(colliders.len()).zip(colliders) {
             let Destructible { graph, islands, .. } = &member.destructible;
             if graph.pieces[piece].is_replaced || islands.holding(piece).has_faded {
                 continue;
             }
-            // The body has the island's exact mass properties.
-            collider.set_mass_properties(MassProperties::default());
             member.attach(piece, collider, world, owners);
         }
         for body in member.parts.iter().filter_map(|part| part.body) {
@@ -345,7 +343,7 @@ impl Member {
             let piece = self.destructible.islands.list[island].pieces[place];
             if keeps_contacts {
                 if let Some(collider) = world.colliders.get_mut(self.colliders[piece]) {
-                    collider.set_position_wrt_parent(self.place_in_body(piece));
+                    put_in_body(collider, self.place_in_body(piece));
                 }
             } else if let Some(collider) = world.remove_collider(self.colliders[piece]) {
                 self.attach(piece, collider, world, owners);
@@ -374,7 +372,7 @@ impl Member {
             None => engine_pose(islands.holding(piece).motion.pose, graph.centre(piece)),
         };
         collider.set_position(place);
-        collider.set_position_wrt_parent(place);
+        put_in_body(&mut collider, place);
         self.insert_collider(piece, collider, body, world, owners);
     }
 
@@ -394,6 +392,14 @@ impl Member {
         owners.set(handle, Some((self.id, piece)));
         self.colliders[piece] = handle;
     }
+}
+
+/// The body has the island's exact mass properties, and its colliders have none. Unless their centres of mass are at
+/// the body's origin, the engine still adds them up, and finds the principal axes again: in `f32`, with the
+/// platform's own `acos`.
+pub(super) fn put_in_body(collider: &mut Collider, place: EnginePose) {
+    collider.set_position_wrt_parent(place);
+    collider.set_mass_properties(MassProperties::new(-place.translation, 0.0, Vec3::ZERO));
 }
 
 fn body_for(island: &Island, destructible: &Destructible, world: &PhysicsWorld) -> RigidBody {

@@ -3,7 +3,7 @@
 use rapier3d::prelude::{ColliderHandle, PhysicsWorld, Pose};
 use simulation_basics::Aabb;
 
-use super::bodies::{Member, Owners};
+use super::bodies::{Member, Owners, put_in_body};
 use super::colliders::child_colliders;
 use crate::{Destructible, IslandId, PieceId};
 
@@ -38,7 +38,7 @@ impl Member {
             collider.set_shape(fitted.shared_shape().clone());
             collider.set_contact_skin(fitted.contact_skin());
             collider.set_position(place);
-            collider.set_position_wrt_parent(place);
+            put_in_body(&mut collider, place);
             colliders.push(collider);
         }
         for (&child, collider) in children.iter().zip(colliders) {

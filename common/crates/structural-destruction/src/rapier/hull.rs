@@ -1,6 +1,6 @@
 //! One convex part of a collider, a little smaller than its piece.
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 use simulation_basics::Aabb;
 
 use super::hull_shape::HullShape;
@@ -105,11 +105,10 @@ impl Hull {
     }
 
     fn new(corners: Vec<DVec3>, swept_thickness: f32) -> Self {
-        let points: Vec<Vec3> = corners.iter().map(|corner| corner.as_vec3()).collect();
         Self {
             aabb: Aabb::of(corners.iter().copied()),
+            shape: HullShape::new(&corners, swept_thickness),
             corners,
-            shape: HullShape::new(&points, swept_thickness),
             swept_thickness,
         }
     }

@@ -7,7 +7,7 @@
 
 use std::sync::OnceLock;
 
-use glam::{Mat3, Vec3};
+use glam::{DVec3, Mat3, Vec3};
 use rapier3d::parry::bounding_volume::details::point_cloud_bounding_sphere;
 use rapier3d::parry::bounding_volume::{Aabb, BoundingSphere};
 use rapier3d::parry::query::details::{
@@ -19,13 +19,15 @@ use rapier3d::parry::shape::{
     ConvexPolyhedron, FeatureId, PackedFeatureId, PolygonalFeature, PolygonalFeatureMap, Shape,
     ShapeType, SupportMap, TypedShape,
 };
-use rapier3d::parry::transformation::try_convex_hull;
 use rapier3d::prelude::{MassProperties, Pose};
+use voronoi_fracture::Hull;
 
 use super::vectors::Vectors;
 
 /// A corner is no deeper than another if it is within this share of its distance from the centre.
 const FLAT: f32 = 0.01;
+/// Corners within this share of a hull's size are one. In an `f32`, a face between them would have no true normal.
+const WELD: f64 = 1e-5;
 
 #[derive(Clone)]
 pub(super) struct HullShape {
@@ -50,8 +52,9 @@ impl HullShape {
     ///
     /// The engine sweeps a body that moves half its thickness in a step. A slower one sinks in by a step's way,
     /// and lifting it out makes energy. So it counts as no thicker than `max_thickness`.
-    pub(super) fn new(points: &[Vec3], max_thickness: f32) -> Option<Self> {
-        let (points, triangles) = try_convex_hull(points).ok()?;
+    pub(super) fn new(points: &[DVec3], max_thickness: f32) -> Option<Self> {
+        let Hull { corners, triangles, .. } = welded_hull(points);
+        let points = corners.iter().map(|corner| corner.as_vec3()).collect();
         let polyhedron = ConvexPolyhedron::from_convex_mesh(points, &triangles)
             .filter(|it| !it.faces().is_empty() && it.points().len() <= u16::MAX.into())?;
         let point = |place: u32| {
@@ -105,6 +108,19 @@ impl HullShape {
         };
         self.polyhedron.get_or_init(make).as_deref()
     }
+}
+
+/// The engine's own hull takes `acos` from the platform, even with `enhanced-determinism`, and so differs by platform.
+fn welded_hull(points: &[DVec3]) -> Hull {
+    let hull = Hull::of(points);
+    let near = WELD * simulation_basics::Aabb::of(points.iter().copied()).diagonal();
+    let mut apart: Vec<DVec3> = Vec::with_capacity(hull.corners.len());
+    for &corner in &hull.corners {
+        if apart.iter().all(|other| other.distance_squared(corner) > near * near) {
+            apart.push(corner);
+        }
+    }
+    if apart.len() == hull.corners.len() { hull } else { Hull::of(&apart) }
 }
 
 impl PolygonalFeatureMap for HullShape {
@@ -203,7 +219,7 @@ impl Shape for HullShape {
     }
 
     fn scale_dyn(&self, scale: Vec3, _: u32) -> Option<Box<dyn Shape>> {
-        let corners: Vec<Vec3> = self.corners().into_iter().map(|corner| corner * scale).collect();
+        let corners: Vec<DVec3> = self.corners().iter().map(|&it| (it * scale).into()).collect();
         Some(Box::new(Self::new(&corners, self.ccd_thickness)?))
     }
 

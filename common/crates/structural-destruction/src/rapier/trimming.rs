@@ -4,15 +4,14 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 use rapier3d::parry::query::{contact, distance};
-use rapier3d::parry::transformation::try_convex_hull;
 use rapier3d::prelude::Pose as EnginePose;
 use rayon::prelude::*;
 use simulation_basics::Aabb;
-use voronoi_fracture::Piece;
+use voronoi_fracture::{Hull, Piece};
 
-use super::hull::{mean, reach};
+use super::hull::reach;
 use super::hull_shape::HullShape;
 use super::near_pairs::near_pairs;
 use crate::Pose;
@@ -272,15 +271,14 @@ fn extent(corners: &[DVec3], along: DVec3) -> f64 {
     reach(corners, along) + reach(corners, -along)
 }
 
-fn around(corners: &[DVec3], origin: DVec3) -> Vec<Vec3> {
-    corners.iter().map(|&corner| (corner - origin).as_vec3()).collect()
+fn around(corners: &[DVec3], origin: DVec3) -> Vec<DVec3> {
+    corners.iter().map(|&corner| corner - origin).collect()
 }
 
 /// Wound outwards. Points that lie in one plane may have none.
 fn triangles(corners: &[DVec3]) -> Vec<[DVec3; 3]> {
-    let origin = mean(corners.iter());
-    let (points, triangles) = try_convex_hull(&around(corners, origin)).unwrap_or_default();
-    let place = |corner: u32| origin + points[corner as usize].as_dvec3();
+    let Hull { corners, triangles, .. } = Hull::of(corners);
+    let place = |corner: u32| corners[corner as usize];
     triangles.into_iter().map(|triangle| triangle.map(place)).collect()
 }
 
