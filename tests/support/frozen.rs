@@ -50,7 +50,7 @@ fn assert_keeps(frozen: &Value, now: &Value, path: &str) {
             items.iter().zip(now).for_each(|(item, now)| assert_keeps(item, now, path));
         }
         (Value::String(name), Value::String(now)) if Path::new(now).is_absolute() => {
-            assert_eq!(Path::new(now), folder().join(name), "{path}");
+            assert_eq!(Path::new(now), std::path::absolute(folder().join(name)).unwrap(), "{path}");
         }
         _ => assert_eq!(frozen, now, "{path}"),
     }

@@ -26,15 +26,15 @@ fn names(glb: &Value) -> Vec<&str> {
 fn a_prefab_has_thirty_named_pieces_where_the_source_was() {
     let folder = tempfile::tempdir().unwrap();
     let comb = Shape::comb().moved(|at| at * 0.02 + dvec3(5.0, -1.0, 2.0));
-    fs::write(folder.path().join("my \"comb\".v2.obj"), comb.obj()).unwrap();
-    let (is_made, said) = prefab(folder.path(), &["my \"comb\".v2.obj", "--prefab=out/new"]);
+    // Windows forbids double quotes in a name.
+    let stem = if cfg!(windows) { "my 'comb'.v2" } else { "my \"comb\".v2" };
+    let source = format!("{stem}.obj");
+    fs::write(folder.path().join(&source), comb.obj()).unwrap();
+    let (is_made, said) = prefab(folder.path(), &[&source, "--prefab=out/new"]);
     assert!(is_made && said.contains("exported 30 chunks") && !said.contains("warning"), "{said}");
-    let path = folder.path().join("out/new/my \"comb\".v2.glb");
+    let path = folder.path().join(format!("out/new/{stem}.glb"));
     let glb = json(&path);
-    assert_eq!(
-        names(&glb)[..30],
-        Vec::from_iter((0..30).map(|n| format!("my \"comb\".v2_chunk_{n}")))
-    );
+    assert_eq!(names(&glb)[..30], Vec::from_iter((0..30).map(|n| format!("{stem}_chunk_{n}"))));
     assert_eq!(items(&glb["scenes"][0]["nodes"]).len(), 30);
     let [low, high] = bounds(MeshFile::read(&path).unwrap().positions().to_vec());
     assert!(

@@ -222,7 +222,11 @@ fn real_path(path: &Path) -> io::Result<PathBuf> {
         let absolute = std::path::absolute(path)?;
         let names_a_folder = path.as_os_str().to_string_lossy().ends_with(std::path::is_separator);
         match absolute.parent().zip(absolute.file_name()) {
-            Some((folder, name)) if !names_a_folder => Ok(folder.canonicalize()?.join(name)),
+            Some((folder, name)) if !names_a_folder => match folder.canonicalize() {
+                // Some of Windows' drives cannot tell a folder's real name, nor can Wine a long one's.
+                Err(_) if folder.is_dir() => Ok(absolute),
+                real => Ok(real?.join(name)),
+            },
             _ => Err(error),
         }
     })
