@@ -156,7 +156,7 @@ impl Situation<'_> {
             return desired;
         }
         let any_side = || match self.rules.plane {
-            Some(normal) => facing.cross(normal.into()),
+            Some(normal) => Vec3::from(facing).cross(normal).into(),
             None => facing.any_orthonormal_vector(),
         };
         let side =

@@ -1,6 +1,6 @@
 //! The narrow phase: when two moving capsules first touch, and the impulse between them.
 
-use glam::Vec3A;
+use glam::{Vec3, Vec3A};
 
 use super::bounds::Bounds;
 
@@ -112,11 +112,16 @@ fn nearest(a: [Vec3A; 2], b: [Vec3A; 2]) -> ([f32; 2], Vec3A) {
         |part: f32, whole: f32| if whole > 0.0 { (part / whole).clamp(0.0, 1.0) } else { 0.5 };
     // Start from where the two lines are nearest. If that is past an end, projecting each way in
     // turn corrects it.
-    let across = a_span.cross(b_span);
-    let on_a = share(offset.cross(b_span).dot(across), across.length_squared());
+    let across = cross(a_span, b_span);
+    let on_a = share(cross(offset, b_span).dot(across), across.length_squared());
     let on_b = share((a_span * on_a - offset).dot(b_span), b_span.length_squared());
     let on_a = share((offset + b_span * on_b).dot(a_span), a_span.length_squared());
     ([on_a, on_b], offset + b_span * on_b - a_span * on_a)
+}
+
+/// On Arm, `Vec3A::cross` fuses a multiply and an add, and so has other bits.
+fn cross(a: Vec3A, b: Vec3A) -> Vec3A {
+    Vec3::from(a).cross(b.into()).into()
 }
 
 fn between([first, second]: [Vec3A; 2], share: f32) -> Vec3A {
