@@ -362,6 +362,16 @@ for (const [demo, scene] of Object.entries({
     });
 }
 
+const pins = readFileSync(new URL("../tests/hashes.txt", import.meta.url), "utf8").split("\n");
+for (const pin of pins.filter((line) => line && !line.startsWith("#"))) {
+    const [demo, scene, kernel, steps, hash] = pin.split(/\s+/);
+    checks[`${demo} has the pinned hash of ${scene} on the ${kernel} kernel`] = () =>
+        visit(`${demo}.html?headless&${new URLSearchParams({ scene, kernel, steps })}`, async (page) => {
+            const said = await heard(page, "state hash");
+            assert.ok(said.endsWith(`state hash ${hash}`), `it should be ${hash}: ${said}`);
+        });
+}
+
 checks["an unknown scene is explained on the page"] = async () => {
     const faults = await visit("boids.html?scene=whale", (page) => page.getByText("the built-in scenes are").waitFor());
     return faults.filter((fault) => !fault.includes("whale"));
