@@ -57,6 +57,14 @@ pub(crate) fn wait_until(what: &str, mut done: impl FnMut() -> bool) {
     }
 }
 
+/// Fails where the window's tests are required, and otherwise says that this one is skipped.
+pub(crate) fn skip_for_want_of(programs: &str) {
+    assert!(std::env::var_os("REQUIRE_DISPLAY").is_none(), "this needs {programs}");
+    let test = std::thread::current().name().unwrap_or("a test").to_owned();
+    // Straight to the stream, since the harness hides what a passing test prints.
+    let _ = writeln!(std::io::stderr(), "\n*** SKIPPED {test}: it needs {programs} ***");
+}
+
 impl Display {
     /// `None`, after a loud message, if Xvfb or xdotool is missing. With `REQUIRE_DISPLAY` set,
     /// that fails the test instead.
@@ -82,11 +90,7 @@ impl Display {
         xvfb.arg(folder.path()).args(flags).stdout(Stdio::piped()).stderr(Stdio::null());
         let Ok(server) = Command::new("xdotool").arg("version").output().and_then(|_| xvfb.spawn())
         else {
-            assert!(std::env::var_os("REQUIRE_DISPLAY").is_none(), "Xvfb and xdotool are required");
-            let test = std::thread::current().name().unwrap_or("a test").to_owned();
-            // Straight to the stream, since the harness hides what a passing test prints.
-            let _ =
-                writeln!(std::io::stderr(), "\n*** SKIPPED {test}: it needs Xvfb and xdotool ***");
+            skip_for_want_of("Xvfb and xdotool");
             return None;
         };
         let (mut server, mut number) = (Process(server), String::new());

@@ -1,13 +1,12 @@
 //! The window on dense screens, which X11 tells of by `Xft.dpi`.
 
 use std::fs;
-use std::io::Write;
 use std::process::Command;
 
 use glam::DVec3;
 
 use crate::SAMPLE;
-use crate::support::display::{Display, Played, Process};
+use crate::support::display::{Display, Played, Process, skip_for_want_of};
 use crate::support::stdout;
 
 const SCALES: [f32; 3] = [1.0, 1.5, 2.0];
@@ -21,8 +20,7 @@ fn start_at(scale: f32) -> Option<Display> {
     let mut xrdb = Command::new("xrdb");
     xrdb.args(["-nocpp", "-display", &display.name]).arg(settings);
     let Ok(output) = xrdb.output() else {
-        assert!(std::env::var_os("REQUIRE_DISPLAY").is_none(), "xrdb is required");
-        let _ = writeln!(std::io::stderr(), "\n*** SKIPPED a test that needs xrdb ***");
+        skip_for_want_of("xrdb");
         return None;
     };
     stdout(output);

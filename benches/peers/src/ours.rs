@@ -86,8 +86,8 @@ impl Ours {
                 })
             }
             Case::Changes { one_in } => {
-                let chosen: Vec<_> = world.query_mut::<Entity>().into_iter().collect();
-                let chosen: Vec<_> = chosen
+                let chosen: Vec<Entity> = world
+                    .query_mut::<Entity>()
                     .into_iter()
                     .filter(|e| (e.id() as usize).is_multiple_of(one_in))
                     .collect();

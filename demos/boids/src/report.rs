@@ -133,7 +133,8 @@ fn angular_momentum(runs: &[(&[Position], &[Heading])], centre: Vec3) -> DVec3 {
     let mut sum = DVec3::ZERO;
     for &(positions, headings) in runs {
         for (position, heading) in positions.iter().zip(headings) {
-            sum += unit((position.0 - centre).into()).cross(heading.0.into()).as_dvec3();
+            let outwards = Vec3::from(unit((position.0 - centre).into()));
+            sum += outwards.cross(heading.0).as_dvec3();
         }
     }
     sum
