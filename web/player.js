@@ -24,6 +24,16 @@ function tell(text) {
     tell.timer = setTimeout(() => (note.hidden = true), 8000);
 }
 
+async function copy(what, text) {
+    try {
+        await navigator.clipboard.writeText(text);
+        tell(`The ${what} is copied.`);
+    } catch {
+        // A plain http: page has no clipboard, and a browser may refuse it.
+        prompt(`Copy this ${what}:`, text);
+    }
+}
+
 let isUnsaved = false;
 
 const page = {
@@ -46,17 +56,12 @@ const page = {
         link.click();
         setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
     },
-    async page_copy_link(flags, length) {
+    page_copy_link(flags, length) {
         const link = new URL(location.pathname, location.href);
         link.search = new URLSearchParams(JSON.parse(textAt(flags, length)));
-        try {
-            await navigator.clipboard.writeText(link.href);
-            tell("The link is copied.");
-        } catch {
-            // A plain http: page has no clipboard, and a browser may refuse it.
-            prompt("Copy this link:", link.href);
-        }
+        copy("link", link.href);
     },
+    page_copy_text: (text, length) => copy("text", textAt(text, length)),
     page_ask_for_text(text, length, buffer, capacity) {
         const typed = prompt("New value:", textAt(text, length));
         return typed === null ? -1 : new TextEncoder().encodeInto(typed, bytesAt(buffer, capacity)).written;

@@ -133,6 +133,9 @@ function assertNear(value, expected, what) {
     assert.ok(Math.abs(value - expected) < 0.02, `${what} is ${value}, and not ${expected}`);
 }
 
+const asksBeforeLeaving = (page) =>
+    page.evaluate(() => !window.dispatchEvent(new Event("beforeunload", { cancelable: true })));
+
 const gltfOf = ({ bytes }) => JSON.parse(bytes.subarray(20, 20 + bytes.readUInt32LE(12)));
 
 const DESKTOP = { viewport: { width: 800, height: 640 }, permissions: ["clipboard-read", "clipboard-write"] };
@@ -145,7 +148,7 @@ const ON_DESKTOP = {
     exportTab: [356, 50], exportFirst: [45, 124], prefab: [45, 237],
 };
 const ON_PHONE = {
-    tune: [120, 95], close: [368, 345], seed: [260, 436], saveReplay: [140, 512], ballOrBlast: [100, 731],
+    tune: [120, 95], close: [368, 345], seed: [260, 436], depth: [353, 631], saveReplay: [140, 512], ballOrBlast: [100, 731],
 };
 
 const checks = {};
@@ -257,11 +260,10 @@ checks["a hold ends when the page loses the keyboard, and the page asks before i
         const save = async () => parseReplay(await downloaded(page, () => click(page, ON_DESKTOP.saveReplay)));
         assert.deepEqual((await save()).actions, ["Hold", "Release"]);
 
-        const asks = () => page.evaluate(() => !window.dispatchEvent(new Event("beforeunload", { cancelable: true })));
         await click(page, ON_DESKTOP.nextSeed);
-        assert.equal(await asks(), true);
+        assert.equal(await asksBeforeLeaving(page), true);
         await save();
-        assert.equal(await asks(), false);
+        assert.equal(await asksBeforeLeaving(page), false);
     }, DESKTOP);
 
 checks["on a phone, a value is typed in the browser's own box"] = () => visit(`${SMALL_WALL}&panel`, async (page) => {
@@ -273,7 +275,26 @@ checks["on a phone, a value is typed in the browser's own box"] = () => visit(`$
     assert.deepEqual([offered, text.includes("seed:77,")], [["1234"], true]);
 }, PHONE);
 
-checks["a mesh that is opened comes back as its pieces"] = () => visit(`${SMALL_WALL}&panel`, async (page) => {
+checks["on a phone, a swipe that starts on a value scrolls, and leaves it alone"] = () =>
+    visit(`${SMALL_WALL}&panel`, async (page) => {
+        await started(page);
+        const before = await picture(page);
+        const [x, y] = ON_PHONE.depth;
+        await touch(page, [[[x, y]], [[x, y - 30]], [[x + 5, y - 90]], [[x + 10, y - 150]]]);
+        assert.ok(!before.equals(await picture(page, "phone-scrolled")), "it has not scrolled");
+        assert.equal(await asksBeforeLeaving(page), false);
+    }, PHONE);
+
+checks["the first Ctrl+C copies"] = () => visit(`${SMALL_WALL}&panel`, async (page) => {
+    await started(page);
+    await click(page, ON_DESKTOP.width);
+    await page.keyboard.press("Control+a");
+    await page.keyboard.press("Control+c");
+    await page.getByText("The text is copied").waitFor();
+    assert.equal(await page.evaluate(() => navigator.clipboard.readText()), "10");
+}, DESKTOP);
+
+checks["a mesh that is opened comes back as its pieces"] = () => visit(`${SMALL_WALL}&set=shape.size.0=6&panel`, async (page) => {
     await started(page);
     const [chooser] = await Promise.all([page.waitForEvent("filechooser"), click(page, ON_DESKTOP.open)]);
     await chooser.setFiles({ name: "gem.obj", mimeType: "text/plain", buffer: Buffer.from(TETRAHEDRON) });
@@ -325,6 +346,12 @@ checks["a drop that cannot be used says what to do, and what it lacks may follow
         assert.match(await heard(page, "opened /gem.obj"), /red.mtl is missing\ndrop what is missing/);
         await drop(page, { "red.mtl": "newmtl red\n" });
         assert.equal(await heard(page, "reloaded"), "reloaded /gem.obj");
+        await drop(page, { "ring.ron": "(sites: Uniform(count: 9))" });
+        await heard(page, "opened /ring.ron");
+        await drop(page, { "ring.ron": '(sites: Uniform(count: 9), shape: Mesh(path: "stone.obj"))' });
+        await heard(page, "drop this file on the page too");
+        await drop(page, { "stone.obj": TETRAHEDRON });
+        await heard(page, "reloaded /ring.ron");
     });
 
 checks["a copied link opens the scene as it was tuned, whatever a site adds to it"] = () =>

@@ -22,7 +22,9 @@ pub fn main<D: Demo>() -> ExitCode {
     crate::time::set_clock(crate::page::age);
     let outcome = match Flags::read::<D>() {
         Ok(flags) => run::<D>(flags),
-        Err(usage) if cfg!(target_arch = "wasm32") => Err(Error::new(usage.to_string())),
+        Err(usage) if cfg!(target_arch = "wasm32") => {
+            Err(Error::new(usage.to_string().trim_start_matches("error: ")))
+        }
         Err(usage) => usage.exit(),
     };
     ExitCode::from(conclude(outcome))

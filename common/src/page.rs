@@ -12,6 +12,7 @@ unsafe extern "C" {
     fn page_say(text: *const u8, length: usize, is_fatal: bool);
     fn page_download(name: *const u8, name_length: usize, bytes: *const u8, length: usize);
     fn page_copy_link(flags: *const u8, length: usize);
+    fn page_copy_text(text: *const u8, length: usize);
     fn page_ask_for_text(text: *const u8, length: usize, buffer: *mut u8, capacity: usize)
     -> isize;
     safe fn page_choose_files();
@@ -48,6 +49,12 @@ pub(crate) fn copy_link(flags: &[(&str, String)]) {
     let text = serde_json::json!(flags).to_string();
     // SAFETY: the page only reads the bytes, and is done with them on return.
     unsafe { page_copy_link(text.as_ptr(), text.len()) }
+}
+
+/// miniquad's own way hands the text over only at the next Ctrl+C.
+pub(crate) fn copy_text(text: &str) {
+    // SAFETY: the page only reads the bytes, and is done with them on return.
+    unsafe { page_copy_text(text.as_ptr(), text.len()) }
 }
 
 /// Has the player change `text` in the browser's own box, since a canvas brings up no keyboard.

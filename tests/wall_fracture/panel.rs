@@ -15,7 +15,9 @@ const SCENE_PICKER: &str = "mousemove 90 82 click 1";
 const SECOND_SCENE: &str = "mousemove 60 130 click 1";
 const WIDTH_BOX: &str = "mousemove 262 154 click 1";
 const HEIGHT_BOX: &str = "mousemove 320 154 click 1";
+const NAME_BOX: &str = "mousemove 300 679 click 1";
 const SAVE_SCENE: &str = "mousemove 45 702 click 1";
+const REPLACE_THE_SCENE: &str = "mousemove 240 702 click 1";
 const OPEN: &str = "mousemove 200 702 click 1";
 const ANY_FIELD: &str =
     "mousemove 200 400 click --repeat 120 --delay 5 5 sleep 3 mousemove 200 630 click 1";
@@ -101,6 +103,65 @@ fn edits_outlast_a_restart_and_a_saved_mesh_and_go_into_its_prefab() {
         fs::read(display.path("prefabs/comb.glb")).unwrap()
             == written_by(&display, &flags, "flag/comb.glb")
     );
+}
+
+#[test]
+fn an_edit_that_is_saved_outranks_the_flag_at_a_reload_and_still_goes_into_the_prefab() {
+    let Some(display) = Display::start() else { return };
+    fs::write(display.path("comb.obj"), Shape::comb().obj()).unwrap();
+    fs::write(display.path("my-wall_fracture.ron"), "(shape: Mesh(path: \"comb.obj\"))").unwrap();
+    fs::create_dir(display.path("prefabs")).unwrap();
+    fs::write(display.path("prefabs/comb.glb"), "mine").unwrap();
+    let flags = ["my-wall_fracture.ron", "--paused", "--panel", "--set=sites.count=9"];
+    let demo = display.open_and_wait(&flags);
+    display.act(&format!("{ANY_FIELD} type sites.count=12"));
+    display.act("key Return key r key p");
+    wait_for(&display, "saved wall_fracture-001.png", 1);
+    display.act(&format!("{SAVE_SCENE} {REPLACE_THE_SCENE}"));
+    wait_for(&display, "saved my-wall_fracture.ron", 1);
+    display.act(&format!("{EXPORT_TAB} {EXPORT_PREFAB}"));
+    wait_for(&display, "comb.glb is there already", 1);
+    assert_eq!(fs::read(display.path("prefabs/comb.glb")).unwrap(), b"mine");
+    display.act(GO_AHEAD);
+    wait_for(&display, "exported 12 chunks", 1);
+    fs::write(display.path("comb.obj"), Shape::comb().moved(|at| at * 0.5).obj()).unwrap();
+    wait_for(&display, "reloaded my-wall_fracture.ron", 1);
+    display.act(EXPORT_PREFAB);
+    wait_for(&display, "comb.glb is there already", 2);
+    display.act(GO_AHEAD);
+    wait_for(&display, "exported 12 chunks", 2);
+    display.act("key Escape");
+    let saved = report(&[display.path(flags[0]).to_str().unwrap(), "--steps=0"]);
+    assert_eq!(display.finish(demo).report["state_hash"], saved["state_hash"]);
+}
+
+#[test]
+fn a_mesh_opens_in_a_scene_whose_flags_name_fields_of_a_box() {
+    let Some(display) = Display::start() else { return };
+    fs::write(display.path("comb.obj"), Shape::comb().obj()).unwrap();
+    let flags = ["--paused", "--panel", "--set=sites.count=9", "--set=shape.size.0=6"];
+    let demo = display.open_and_wait(&flags);
+    display.act(&format!("{NAME_BOX} key ctrl+a type comb.obj"));
+    display.act(OPEN);
+    wait_for(&display, "opened comb.obj", 1);
+    display.act(&format!("{EXPORT_TAB} {EXPORT_PREFAB}"));
+    wait_for(&display, "exported 9 chunks", 1);
+    display.act("key Escape");
+    let mesh = display.path("comb.obj");
+    let expected = report(&[mesh.to_str().unwrap(), "--set=sites.count=9", "--steps=0"]);
+    assert_eq!(display.finish(demo).report["state_hash"], expected["state_hash"]);
+}
+
+#[test]
+fn a_script_that_is_typed_in_takes_effect_at_the_restart() {
+    let Some(display) = Display::start() else { return };
+    let demo = display.open_and_wait(&[SAMPLE.light, &["--paused", "--panel"]].concat());
+    display.act(&format!("{ANY_FIELD} type script=(kernel:Reference,skip:3)"));
+    display.act("key Return key r key p");
+    wait_for(&display, "saved wall_fracture-001.png", 1);
+    display.act("key Escape");
+    let played = display.finish(demo).report;
+    assert!(played["kernel"] == "reference" && played["steps"] == 3, "{played}");
 }
 
 #[test]

@@ -171,15 +171,14 @@ impl Flags {
         self.size.unwrap_or([1280, 720])
     }
 
-    /// `source` with `--set` and `--seed` laid over it.
-    pub(crate) fn with_overrides(&self, mut source: SceneSource) -> SceneSource {
-        for (path, value) in &self.set {
-            source = source.set(path, value);
-        }
-        match self.seed {
-            Some(seed) => source.set("seed", seed.to_string()),
-            None => source,
-        }
+    /// The path and the value of each `--set`, and then of `--seed`.
+    pub(crate) fn overrides(&self) -> impl Iterator<Item = (String, String)> {
+        let seed = self.seed.map(|seed| ("seed".to_owned(), seed.to_string()));
+        self.set.iter().cloned().chain(seed)
+    }
+
+    pub(crate) fn with_overrides(&self, source: SceneSource) -> SceneSource {
+        self.overrides().fold(source, |source, (path, value)| source.set(path, value))
     }
 
     pub(crate) fn simd_level(&self) -> Result<SimdLevel, Error> {

@@ -17,16 +17,26 @@ pub(crate) struct Origin {
     pub(crate) scene: PathBuf,
     /// A file for [`Demo::open`].
     pub(crate) mesh: Option<PathBuf>,
-    /// Whether `--set` and `--seed` were meant for it. They were not, for a scene opened later.
-    pub(crate) takes_overrides: bool,
+    pub(crate) overrides: Overrides,
+}
+
+/// What `--set` and `--seed` are to a scene.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Overrides {
+    LaidOver,
+    /// Its file has been saved with them, and may have changed them since.
+    #[cfg(feature = "window")]
+    InItsFile,
+    /// It was opened later.
+    NotMeant,
 }
 
 impl Origin {
     pub(crate) fn of<D: Demo>(flags: &Flags) -> Self {
         let scene = flags.scene.clone().unwrap_or_else(|| D::SCENES[0].name.into());
-        let origin = Self { scene, mesh: None, takes_overrides: true };
+        let origin = Self { scene, mesh: None, overrides: Overrides::LaidOver };
         match &flags.file {
-            Some(file) => Self { takes_overrides: true, ..origin.opening::<D>(file) },
+            Some(file) => Self { overrides: Overrides::LaidOver, ..origin.opening::<D>(file) },
             None => origin,
         }
     }
@@ -35,7 +45,7 @@ impl Origin {
     pub(crate) fn opening<D: Demo>(&self, file: &Path) -> Self {
         let is_built_in = D::SCENES.iter().any(|scene| file.as_os_str() == scene.name);
         if is_built_in || D::OPENS.is_none() || extension(file) == "ron" {
-            Self { scene: file.to_owned(), mesh: None, takes_overrides: false }
+            Self { scene: file.to_owned(), mesh: None, overrides: Overrides::NotMeant }
         } else {
             Self { mesh: Some(file.to_owned()), ..self.clone() }
         }
@@ -47,17 +57,29 @@ impl Origin {
         self.mesh.as_ref().unwrap_or(&self.scene)
     }
 
-    fn source<D: Demo>(&self) -> Result<SceneSource, Error> {
-        let source = match D::SCENES.iter().find(|scene| self.scene.as_os_str() == scene.name) {
+    fn source<D: Demo>(&self, flags: &Flags) -> Result<SceneSource, Error> {
+        let mut source = match D::SCENES.iter().find(|scene| self.scene.as_os_str() == scene.name) {
             Some(scene) if !self.scene.is_file() => scene.source(),
             _ => SceneSource::file(&self.scene).map_err(|error| {
                 let names: Vec<&str> = D::SCENES.iter().map(|scene| scene.name).collect();
                 Error::new(format!("{error}; the built-in scenes are: {}", names.join(", ")))
             })?,
         };
-        let Some(mesh) = &self.mesh else { return Ok(source) };
-        Ok(D::open(&absolute_text(mesh)?, source))
+        // The flags may name fields that only the scene of the command line has, so a later mesh comes after them.
+        if self.overrides == Overrides::LaidOver {
+            let named = Self::of::<D>(flags).mesh;
+            source = flags.with_overrides(with_mesh::<D>(source, named.as_deref())?);
+            if named == self.mesh {
+                return Ok(source);
+            }
+        }
+        with_mesh::<D>(source, self.mesh.as_deref())
     }
+}
+
+fn with_mesh<D: Demo>(source: SceneSource, mesh: Option<&Path>) -> Result<SceneSource, Error> {
+    let Some(mesh) = mesh else { return Ok(source) };
+    Ok(D::open(&absolute_text(mesh)?, source))
 }
 
 /// A path as a scene holds it.
@@ -76,10 +98,9 @@ pub(crate) struct Setup<D: Demo> {
 
 impl<D: Demo> Setup<D> {
     pub(crate) fn load(origin: Origin, flags: &Flags) -> Result<Self, Error> {
-        let source = origin.source::<D>()?;
-        let source = if origin.takes_overrides { flags.with_overrides(source) } else { source };
+        let source = origin.source::<D>(flags)?;
         let mut setup = Self { scene: source.load()?, origin, source, kernel: Kernel::default() };
-        let asked = flags.kernel.filter(|_| setup.origin.takes_overrides);
+        let asked = flags.kernel.filter(|_| setup.origin.overrides == Overrides::LaidOver);
         setup.kernel = asked.or(setup.scripts_kernel()).unwrap_or_default();
         Ok(setup)
     }

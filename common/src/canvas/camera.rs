@@ -110,8 +110,9 @@ impl Viewpoint {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Camera {
     pub(crate) viewpoint: Viewpoint,
-    /// The share of the window's height that something hides, from the bottom. The focus is in the middle of the rest.
-    pub(crate) covered: f32,
+    /// The shares of the window that something hides, from the left and from the bottom. The focus is in the
+    /// middle of the rest.
+    pub(crate) covered: Vec2,
     /// The framing of the last view. A pan follows its axes and scale.
     framing: Framing,
 }
@@ -125,7 +126,7 @@ pub(crate) struct View {
     pub(crate) world_to_clip: Mat4,
     /// The window, in the units of the mouse position.
     pub(crate) size: Vec2,
-    covered: f32,
+    covered: Vec2,
 }
 
 impl Camera {
@@ -166,7 +167,7 @@ impl Camera {
         let is_narrow = frame_height(size) < size.y;
         let angle = if is_narrow { 2.0 * half_height(size).atan() } else { FIELD_OF_VIEW };
         let mut projection = opengl::perspective(angle, size.x / size.y, near, far);
-        projection.z_axis.y = -self.covered;
+        [projection.z_axis.x, projection.z_axis.y] = (-self.covered).to_array();
         View {
             eye,
             focus,
@@ -184,8 +185,8 @@ impl View {
     pub(crate) fn frustum_axes(&self) -> [Vec3; 3] {
         let half_height = half_height(self.size);
         let half_width = half_height * self.size.x / self.size.y;
-        let middle = self.up.cross(self.right) - self.up * half_height * self.covered;
-        [middle, self.right * half_width, self.up * half_height]
+        let [right, up] = [self.right * half_width, self.up * half_height];
+        [self.up.cross(self.right) - right * self.covered.x - up * self.covered.y, right, up]
     }
 
     /// Where a point in front of the camera is in the window.
@@ -232,11 +233,21 @@ mod tests {
     }
 
     #[test]
+    fn beside_the_panel_the_focus_is_in_the_middle_of_the_rest() {
+        let mut camera = Camera { covered: Vec2::new(0.5, 0.0), ..Camera::default() };
+        let view = camera.view(&Framing::default(), Vec2::new(800.0, 400.0));
+        let middle = Vec2::new(600.0, 200.0);
+        assert!(view.pixel_of(view.focus).unwrap().distance(middle) < 0.05);
+        let to_the_focus = (view.focus - view.eye).normalize();
+        assert!(view.ray_through(middle).direction.distance(to_the_focus) < 1e-4);
+    }
+
+    #[test]
     fn above_the_panel_on_an_upright_phone_the_picture_follows_two_fingers() {
         let (size, framing) =
             (Vec2::new(390.0, 844.0), Framing { pitch: 1.5, ..Framing::default() });
         let seen_after = |motion| {
-            let mut camera = Camera { covered: 0.5, ..Camera::default() };
+            let mut camera = Camera { covered: Vec2::new(0.0, 0.5), ..Camera::default() };
             camera.view(&framing, size);
             camera.apply(motion);
             let view = camera.view(&framing, size);

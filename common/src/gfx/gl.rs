@@ -136,17 +136,31 @@ pub(super) fn check_as_framebuffer(
     }
 }
 
+#[cfg(windows)]
+fn window_handle() -> windows_sys::Win32::Foundation::HWND {
+    use windows_sys::Win32::Graphics::{Gdi::WindowFromDC, OpenGL::wglGetCurrentDC};
+
+    // SAFETY: both only look a handle up, and give null if there is none.
+    unsafe { WindowFromDC(wglGetCurrentDC()) }
+}
+
+/// On Windows, miniquad takes a drop but never tells of it, and panics if it is a folder.
+#[cfg(windows)]
+pub(crate) fn refuse_drops() {
+    // SAFETY: Windows checks the handle.
+    unsafe { windows_sys::Win32::UI::Shell::DragAcceptFiles(window_handle(), 0) };
+}
+
 /// The pixels of the window that we draw into. miniquad rounds them down to whole points and back, so at
 /// a scale of 1.5 it takes 1280 for 1279.
 #[cfg(windows)]
 pub(super) fn client_area() -> UVec2 {
     use windows_sys::Win32::Foundation::RECT;
-    use windows_sys::Win32::Graphics::{Gdi::WindowFromDC, OpenGL::wglGetCurrentDC};
     use windows_sys::Win32::UI::WindowsAndMessaging::GetClientRect;
 
     let mut area = RECT::default();
     // SAFETY: Windows checks its handles, and writes only the rectangle. On a failure that stays empty.
-    unsafe { GetClientRect(WindowFromDC(wglGetCurrentDC()), &mut area) };
+    unsafe { GetClientRect(window_handle(), &mut area) };
     UVec2::new(area.right as u32, area.bottom as u32)
 }
 

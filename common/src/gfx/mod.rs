@@ -13,6 +13,8 @@ mod targets;
 mod ui_painter;
 mod window;
 
+#[cfg(windows)]
+pub(crate) use gl::refuse_drops;
 pub(crate) use gl::{is_software, read_window};
 pub(crate) use picture::Picture;
 pub(crate) use renderer::{Renderer, Shot};

@@ -15,11 +15,22 @@ pub(super) struct Drops {
     /// The file that the last drop opened, or tried to.
     last: Option<PathBuf>,
     /// Why the last file could not be opened, if it could not. That names what it lacks.
-    pub(super) failure: String,
+    failure: String,
+    /// The other meshes that were dropped with that file, if it is a mesh.
+    passed_over: Vec<String>,
 }
 
 fn name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+/// Whether `text` has `name` whole, and not only as a part of a longer one.
+fn mentions(text: &str, name: &str) -> bool {
+    let is_of_a_name = |letter: char| letter.is_alphanumeric() || "_-.".contains(letter);
+    text.match_indices(name).any(|(start, _)| {
+        !text[..start].ends_with(is_of_a_name)
+            && !text[start + name.len()..].starts_with(is_of_a_name)
+    })
 }
 
 impl Drops {
@@ -33,7 +44,8 @@ impl Drops {
         let best = known.iter().find_map(with_extension);
         let has_companions =
             takes_meshes && COMPANIONS.iter().any(|one| with_extension(one).is_some());
-        let is_awaited = files.iter().any(|file| self.failure.contains(&name(file)));
+        let lack = self.failure.replace(&self.last.as_deref().map(name).unwrap_or_default(), "");
+        let is_awaited = files.iter().any(|file| mentions(&lack, &name(file)));
         let chosen = match (best, &self.last) {
             (Some(best), _) if extension(best) == "ron" => best,
             (_, Some(last)) if is_awaited => last,
@@ -53,13 +65,29 @@ impl Drops {
                 return Err(Error::new(format!("{}: {advice}", names.join(", "))));
             }
         };
+        let is_mesh = |file: &PathBuf| BY_PREFERENCE[1..].contains(&&*extension(file));
+        let is_rival = |file: &&PathBuf| is_mesh(chosen) && is_mesh(file) && *file != chosen;
+        self.passed_over = files.iter().filter(is_rival).map(|file| name(file)).collect();
         Ok(self.last.insert(chosen.clone()).clone())
     }
 
     /// Call this when something is opened, by a drop or not.
     pub(super) fn note_opening(&mut self, path: &Path) {
-        self.last.take_if(|last| last != path);
-        self.failure.clear();
+        if self.last.take_if(|last| last != path).is_some() {
+            self.passed_over.clear();
+        }
+    }
+
+    /// Call this with what came of opening or reloading, which it passes on.
+    pub(super) fn note_outcome(&mut self, outcome: Result<(), Error>) -> Result<(), Error> {
+        self.failure = outcome.as_ref().err().map(Error::to_string).unwrap_or_default();
+        outcome
+    }
+
+    /// A warning for each of the first few.
+    pub(super) fn take_passed_over(&mut self) -> Vec<String> {
+        let names = self.passed_over.drain(..).take(3);
+        names.map(|name| format!("{name} is left out: a drop opens one mesh")).collect()
     }
 }
 
@@ -94,5 +122,26 @@ mod tests {
         assert_eq!(drop_on(&mut drops, "urn.obj"), "urn.obj");
         drops.note_opening(Path::new("wall"));
         assert!(drop_on(&mut drops, "urn.mtl").contains("only goes with a mesh"));
+    }
+
+    #[test]
+    fn a_name_that_is_only_a_part_of_a_failed_one_is_not_taken_for_what_that_lacks() {
+        for (failed, failure) in [
+            ("old gem.obj", "/old gem.obj: it has no faces"),
+            ("ring.ron", "/ring.ron:1:9: /old_gem.obj: cannot read the mesh"),
+        ] {
+            let mut drops = Drops { last: Some(failed.into()), ..Drops::default() };
+            drops.note_outcome(Err(Error::new(failure))).unwrap_err();
+            assert_eq!(drop_on(&mut drops, "gem.obj"), "gem.obj");
+        }
+    }
+
+    #[test]
+    fn a_second_mesh_is_said_to_be_left_out_unless_a_scene_may_name_it() {
+        let mut drops = Drops::default();
+        assert_eq!(drop_on(&mut drops, "door.obj door.mtl roof.stl"), "door.obj");
+        assert_eq!(drops.take_passed_over(), ["roof.stl is left out: a drop opens one mesh"]);
+        assert_eq!(drop_on(&mut drops, "door.obj roof.stl house.ron"), "house.ron");
+        assert!(drops.take_passed_over().is_empty());
     }
 }

@@ -247,10 +247,27 @@ impl Edits {
         Self { accepted, refused: self.refused.clone() }
     }
 
+    /// Those that a reload does not read from the scene's file.
+    pub(super) fn beyond_the_file(&self) -> Self {
+        let mut edits = self.started();
+        edits.accepted.retain(|edit| edit.saved != Saved::InTheScenesFile);
+        edits
+    }
+
+    /// A line for each value that is refused here and was not in `earlier`.
+    pub(super) fn misfits_since(&self, earlier: &Self) -> Vec<String> {
+        let line = |refusal: &Refusal| {
+            format!(
+                "your change to {} does not fit, and is left out: {}",
+                refusal.path, refusal.cause
+            )
+        };
+        self.refused[earlier.refused.len()..].iter().map(line).collect()
+    }
+
     /// Lays them over `setup`, which has been read afresh. In the result, those that do not fit it are refused.
     pub(super) fn carry_to<D: Demo>(&self, setup: &mut Setup<D>) -> Self {
         let mut edits = self.started();
-        edits.accepted.retain(|edit| edit.saved != Saved::InTheScenesFile);
         let mut lay = |edits: &[Edit]| -> Result<(), String> {
             let source = laid_over(&setup.source, edits.iter());
             setup.scene = source.load::<D::Scene>().map_err(|error| error.to_string())?;

@@ -9,12 +9,14 @@ use super::browser::IS_PAGE;
 use super::loader::{Bar, Loading};
 use super::state::Studio;
 use super::workbench::Workbench;
+use crate::app::cli::Flags;
 use crate::app::demo::Demo;
 use crate::app::error::Error;
 use crate::app::export::Export;
-use crate::app::setup::{Origin, Setup};
+use crate::app::setup::{Origin, Overrides, Setup};
 use crate::app::simulation::Simulation;
 use crate::app::{output, prefab};
+use crate::scene::{Scene, SceneSource};
 
 /// As `--export` would at this step, with the edits that wait.
 pub(super) async fn export<D: Demo>(studio: &mut Studio<D>, path: &Path) -> Result<(), Error> {
@@ -44,11 +46,11 @@ pub(super) async fn prefab<D: Demo>(studio: &mut Studio<D>, folder: &Path) -> Re
     let path = folder.join(prefab::name_of(&mesh));
     let origin = Origin { mesh: Some(mesh.clone()), ..workbench.setup.origin.clone() };
     let mut source = prefab::scene_of::<D>(&mesh)?;
-    if origin.takes_overrides {
-        source = job.flags.with_overrides(source);
+    if origin.overrides != Overrides::NotMeant {
+        source = with_overrides_that_fit::<D>(source, &job.flags);
     }
     let mut setup = Setup { origin, scene: source.load()?, source, kernel: workbench.setup.kernel };
-    workbench.edits.carry_to(&mut setup);
+    let misfits = workbench.edits.carry_to(&mut setup).misfits_since(&workbench.edits);
     job.check_is_free(&path)?;
     if !IS_PAGE {
         std::fs::create_dir_all(folder).map_err(|error| output::failure(folder, &error))?;
@@ -56,9 +58,20 @@ pub(super) async fn prefab<D: Demo>(studio: &mut Studio<D>, folder: &Path) -> Re
     let export = prefab::export_to::<D>(&path, &mut setup.scene)?;
     if let Some(simulation) = run_apart(studio, &setup, &export, 0).await? {
         prefab::check_spares(&export, &simulation.inputs())?;
-        studio.interface.tell(write(&simulation, &export, &path)?);
+        studio.interface.tell_with_warnings(write(&simulation, &export, &path)?, &misfits);
     }
     Ok(())
+}
+
+/// The flags may have been meant for a scene with no mesh, as those of a link always are.
+fn with_overrides_that_fit<D: Demo>(mut source: SceneSource, flags: &Flags) -> SceneSource {
+    for (path, value) in flags.overrides() {
+        let changed = source.clone().set(path, value);
+        if changed.load::<D::Scene>().is_ok_and(|mut scene| !scene.files().is_empty()) {
+            source = changed;
+        }
+    }
+    source
 }
 
 /// A second simulation after `steps`, or nothing if the player stops it.

@@ -45,6 +45,8 @@ pub(super) async fn play<D: Demo>(
     ready: Option<Simulation<D>>,
 ) -> Result<(), Error> {
     prevent_quit();
+    #[cfg(windows)]
+    crate::gfx::refuse_drops();
     scale_to_the_screen(&job.flags);
     let mut interface = Interface::new(&job.flags)?;
     let started = match ready {

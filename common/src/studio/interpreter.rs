@@ -16,8 +16,10 @@ use crate::app::demo::Demo;
 use crate::app::error::Error;
 use crate::app::kernel::Kernel;
 use crate::app::mesh_loader::MeshLoader;
+use crate::app::prefab;
 use crate::app::setup::Setup;
 use crate::input::Input;
+use crate::scene::Scene;
 
 /// What cannot be done is shown in the window, and the simulation goes on as it was.
 pub(super) async fn execute_all<D: Demo>(studio: &mut Studio<D>, commands: &mut VecDeque<Command>) {
@@ -53,12 +55,18 @@ fn question_before<D: Demo>(studio: &Studio<D>, command: &Command) -> Option<Que
         Command::Quit if !studio.interface.asks_about(command) => {
             (format!("{} Press Esc again to quit without them.", unsaved()?), "Discard and quit")
         }
-        Command::Export(path) if path.symlink_metadata().is_ok() => {
-            (format!("{} is there already.", path.display()), "Replace it")
+        Command::Export(path) => about_replacing(path)?,
+        Command::Prefab(folder) => {
+            about_replacing(&folder.join(prefab::name_of(&studio.workbench.mesh()?)))?
         }
         _ => return None,
     };
     Some(Question { text, agreement, command: command.clone() })
+}
+
+fn about_replacing(path: &Path) -> Option<(String, &'static str)> {
+    path.symlink_metadata().ok()?;
+    Some((format!("{} is there already.", path.display()), "Replace it"))
 }
 
 /// `next` are the commands that follow it.
@@ -80,11 +88,14 @@ async fn execute<D: Demo>(
         Command::Threads(count) => set_threads(studio, count)?,
         Command::Kernel(kernel) => restart(studio, Some(kernel)).await?,
         Command::Restart => restart(studio, None).await?,
-        Command::Reload => reload(studio).await?,
+        Command::Reload => {
+            let reloaded = reload(studio).await;
+            studio.drops.note_outcome(reloaded)?;
+        }
         Command::Open(path) => {
             studio.drops.note_opening(&path);
             let opened = open(studio, &path).await;
-            opened.inspect_err(|error| studio.drops.failure = error.to_string())?;
+            studio.drops.note_outcome(opened)?;
         }
         Command::Drop(files) => next.push_front(command_for_drop(studio, &files)?),
         Command::Edit(path, value) => edit(studio, &path, &value),
@@ -126,35 +137,39 @@ fn set_threads<D: Demo>(studio: &mut Studio<D>, count: usize) -> Result<(), Erro
 }
 
 async fn restart<D: Demo>(studio: &mut Studio<D>, new_kernel: Option<Kernel>) -> Result<(), Error> {
-    let Workbench { setup, simulation, edits, .. } = &studio.workbench;
+    let Workbench { setup, simulation, edits, .. } = &mut studio.workbench;
     let mut edited = edits.applied_to(setup, &simulation.resource())?;
-    if let Some(kernel) = new_kernel {
-        edited.kernel = kernel;
-    }
+    edited.kernel = new_kernel.unwrap_or(kernel_after(setup, &mut edited));
+    let opening = |scene: &mut D::Scene| scene.script().map(|script| (script.camera, script.skip));
+    let opens_anew = opening(&mut edited.scene) != opening(&mut setup.scene);
     let edits = edits.started();
     let started = loader::start(studio, edited, edits).await;
     if let Some(fault) = started.as_ref().err().and_then(Error::fault) {
         studio.workbench.edits.refuse_for(fault);
     }
-    started.map(drop)
+    if started? && opens_anew {
+        loader::go_to_opening(studio, None).await?;
+    }
+    Ok(())
+}
+
+/// The player's choice stands, unless the scene has just named another kernel.
+fn kernel_after<D: Demo>(old: &mut Setup<D>, new: &mut Setup<D>) -> Kernel {
+    let named = new.scripts_kernel();
+    named.filter(|_| named != old.scripts_kernel()).unwrap_or(old.kernel)
 }
 
 async fn reload<D: Demo>(studio: &mut Studio<D>) -> Result<(), Error> {
     let Workbench { setup: old, edits: old_edits, .. } = &mut studio.workbench;
     let mut setup = Setup::load(old.origin.clone(), &studio.job.flags)?;
-    let edits = old_edits.carry_to(&mut setup);
-    // The player's choice stands, unless the file has just named another kernel.
-    let named = setup.scripts_kernel();
-    setup.kernel = named.filter(|_| named != old.scripts_kernel()).unwrap_or(old.kernel);
+    let edits = old_edits.beyond_the_file().carry_to(&mut setup);
+    setup.kernel = kernel_after(old, &mut setup);
 
     let mut news = format!("reloaded {}", setup.origin.shown_path().display());
     if let Some(fields) = edits.changed() {
         news += &format!(", and kept your changes to {fields}");
     }
-    let mut warnings = Vec::new();
-    for refusal in &edits.refusals()[old_edits.refusals().len()..] {
-        warnings.push(format!("your change to {} no longer fits: {}", refusal.path, refusal.cause));
-    }
+    let warnings = edits.misfits_since(old_edits);
     if loader::start(studio, setup, edits).await? {
         tell_of_loading(studio, news, warnings);
     }
@@ -169,12 +184,13 @@ async fn open<D: Demo>(studio: &mut Studio<D>, path: &Path) -> Result<(), Error>
     setup.kernel = named.unwrap_or(old.kernel);
     if loader::start(studio, setup, Edits::default()).await? {
         loader::go_to_opening(studio, None).await?;
-        tell_of_loading(studio, format!("opened {}", path.display()), Vec::new());
+        let warnings = studio.drops.take_passed_over();
+        tell_of_loading(studio, format!("opened {}", path.display()), warnings);
     }
     Ok(())
 }
 
-/// Adds what the meshes had to do without. With any warning, the news stays until it is dismissed.
+/// Adds what the meshes had to do without.
 fn tell_of_loading<D: Demo>(studio: &mut Studio<D>, news: String, mut warnings: Vec<String>) {
     const MAX_SHOWN: usize = 4;
     let loader = studio.workbench.simulation.resource::<MeshLoader>();
@@ -187,10 +203,7 @@ fn tell_of_loading<D: Demo>(studio: &mut Studio<D>, news: String, mut warnings: 
         };
         warnings.push(advice.to_owned());
     }
-    match warnings.is_empty() {
-        true => studio.interface.tell(news),
-        false => studio.interface.caution(format!("{news}\n{}", warnings.join("\n"))),
-    }
+    studio.interface.tell_with_warnings(news, &warnings);
 }
 
 /// To drop a file that is in use again is a page's way of saving it again.

@@ -11,7 +11,7 @@ use crate::app::demo::Demo;
 use crate::app::error::Error;
 use crate::app::export::extension;
 use crate::app::output::Output;
-use crate::app::setup::{Origin, Setup};
+use crate::app::setup::{Origin, Overrides, Setup};
 use crate::app::simulation::Simulation;
 use crate::canvas::camera::Viewpoint;
 use crate::ecs::{Span, Stage};
@@ -99,8 +99,11 @@ impl<D: Demo> Workbench<D> {
         let output = Output::new(path)?;
         output.write(|out| out.write_all(text.as_bytes()))?;
         // A mesh that was opened is laid over the file, and the edits must come after it.
-        let Origin { scene, mesh, .. } = &self.setup.origin;
+        let Origin { scene, mesh, overrides } = &mut self.setup.origin;
         let is_own = mesh.is_none() && output.replaces(scene);
+        if is_own && *overrides == Overrides::LaidOver {
+            *overrides = Overrides::InItsFile;
+        }
         self.edits.note_saved(if is_own { Saved::InTheScenesFile } else { Saved::Elsewhere });
         // Saving over its own file is no reason to start again.
         self.watch = watch(&self.setup, &self.simulation);

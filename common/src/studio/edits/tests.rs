@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::*;
-use crate::app::setup::Origin;
+use crate::app::setup::{Origin, Overrides};
 use crate::app::{BuiltInScene, Kernel, Stats};
 use crate::ecs::{Resources, Schedule, ScheduleBuilder};
 use crate::scene::{Field, each, in_range};
@@ -47,7 +47,7 @@ impl Demo for Sea {
 }
 
 fn setup(text: &str) -> Setup<Sea> {
-    let origin = Origin { scene: "sea.ron".into(), mesh: None, takes_overrides: false };
+    let origin = Origin { scene: "sea.ron".into(), mesh: None, overrides: Overrides::NotMeant };
     let source = SceneSource::text("sea.ron", text);
     Setup { origin, scene: source.load().unwrap(), source, kernel: Kernel::Tuned }
 }
@@ -112,7 +112,7 @@ fn an_edit_that_is_saved_in_the_scenes_own_file_gives_way_to_that_file() {
         edits.note_saved(saved);
         assert_eq!(edits.unsaved(), None);
         let mut reloaded = setup("(wind: 9)");
-        edits.carry_to(&mut reloaded);
+        edits.beyond_the_file().carry_to(&mut reloaded);
         assert_eq!(reloaded.scene.wind, wind);
     }
 }

@@ -1,7 +1,7 @@
 //! Joins egui to the window, and decides which events are its.
 
 use egui::{Context, Key, Modifiers, PointerButton, Pos2, RawInput, Rect};
-use macroquad::miniquad::window::{clipboard_get, clipboard_set};
+use macroquad::miniquad::window::clipboard_get;
 use macroquad::miniquad::{KeyCode, KeyMods, MouseButton};
 use macroquad::time::get_time;
 use macroquad::window::screen_dpi_scale;
@@ -50,6 +50,12 @@ pub(super) struct Backend {
 
 fn window() -> (Rect, f32) {
     (Rect::from_min_size(Pos2::ZERO, window_points().to_array().into()), screen_dpi_scale())
+}
+
+const FINGER: &str = "the last press was a finger's";
+
+pub(super) fn is_pressed_by_a_finger(context: &Context) -> bool {
+    context.data(|data| data.get_temp(FINGER.into())).unwrap_or(false)
 }
 
 impl Backend {
@@ -103,6 +109,7 @@ impl Backend {
             Event::Button { button, is_down, is_finger } => {
                 let is_left = button == MouseButton::Left;
                 if is_down {
+                    self.context.data_mut(|data| data.insert_temp(FINGER.into(), is_finger));
                     let is_on_a_button =
                         self.claims.buttons.iter().any(|area| area.contains(self.pointer));
                     // A click beside an open menu or a text box only closes it.
@@ -264,7 +271,7 @@ impl Backend {
         if needs_keyboard {
             self.type_in_the_browser(&copied.unwrap_or_default());
         } else if let Some(text) = copied {
-            clipboard_set(&text);
+            browser::copy_text(&text);
         }
     }
 

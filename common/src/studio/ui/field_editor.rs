@@ -4,8 +4,10 @@ use std::cell::Cell;
 use std::collections::{HashMap, VecDeque};
 
 use egui::collapsing_header::CollapsingState;
+use egui::style::ScrollAnimation;
 use egui::{Align, ComboBox, DragValue, Id, Layout, RichText, TextEdit, Ui};
 
+use super::backend::is_pressed_by_a_finger;
 use super::style::{AMBER, ERROR, TEXT, box_margin, hint};
 use crate::scene::form::{Entry, Value, in_short};
 use crate::scene::{Field, Scene, range};
@@ -183,7 +185,9 @@ impl<S: Scene> FieldEditor<'_, S> {
                 } else {
                     0.0
                 };
-                let speed = (DRAG_RATE * number.abs()).max(least_speed);
+                // The boxes lie where a thumb scrolls, so a finger changes one only by a tap.
+                let scrolls = is_pressed_by_a_finger(ui.ctx());
+                let speed = if scrolls { 0.0 } else { (DRAG_RATE * number.abs()).max(least_speed) };
                 // egui would clamp a typed number, or drop what it cannot read, without a word.
                 let typed = Cell::new(None);
                 let drag = DragValue::new(&mut number)
@@ -196,9 +200,12 @@ impl<S: Scene> FieldEditor<'_, S> {
                         typed.set(Some(text.to_owned()));
                         None
                     });
-                let is_dragged =
-                    ui.add(if is_whole { drag.fixed_decimals(0) } else { drag }).changed();
-                let dragged = is_dragged.then(|| number.to_string());
+                let response = ui.add(if is_whole { drag.fixed_decimals(0) } else { drag });
+                if scrolls && response.dragged() {
+                    let way = egui::vec2(0.0, response.drag_delta().y);
+                    ui.scroll_with_delta_animation(way, ScrollAnimation::none());
+                }
+                let dragged = response.changed().then(|| number.to_string());
                 if let Some(text) = typed.take().or(dragged)
                     && text.parse() != Ok(before)
                 {

@@ -131,9 +131,12 @@ impl<D: Demo> Interface<D> {
         self.overlay.announce(message, TEXT);
     }
 
-    /// Shows news that is not all good, for as long as an error.
-    pub(in crate::studio) fn caution(&mut self, message: String) {
-        self.overlay.announce(message, AMBER);
+    /// With any warning, the news stays for as long as an error.
+    pub(in crate::studio) fn tell_with_warnings(&mut self, news: String, warnings: &[String]) {
+        match warnings {
+            [] => self.tell(news),
+            _ => self.overlay.announce(format!("{news}\n{}", warnings.join("\n")), AMBER),
+        }
     }
 
     /// Shows an error until the player dismisses it, or a scene starts.
@@ -151,8 +154,8 @@ impl<D: Demo> Interface<D> {
         self.backend.settle();
     }
 
-    /// The share of the window's height that the panel hides, where it lies along the bottom.
-    pub(in crate::studio) fn covered_share(&self) -> f32 {
+    /// The shares of the window's width and height that the picture should make way for.
+    pub(in crate::studio) fn covered_share(&self) -> glam::Vec2 {
         self.panel.covered_share
     }
 

@@ -115,7 +115,8 @@ pub(super) fn draw_bar<D: Demo>(
     let width = room.width().min(MAX_BAR_WIDTH);
     let (mut demos, mut shells, mut gestures) = (Vec::new(), Vec::new(), Vec::new());
     for binding in key_list(D::CONTROLS, is_touch) {
-        let label = painter.layout_job(caption(subject, &binding, binding.label, BUTTON_FONT));
+        let words = binding.label.replace("click", if is_touch { "tap" } else { "click" });
+        let label = painter.layout_job(caption(subject, &binding, &words, BUTTON_FONT));
         match binding.command {
             Some(command @ Command::Demo(_)) => demos.push((label, command)),
             Some(command) => shells.push((label, command)),

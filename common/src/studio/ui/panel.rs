@@ -1,6 +1,7 @@
 //! The panel's frame: the transport buttons, and the tabs.
 
 use egui::{Button, Context, Rect, ScrollArea, SidePanel, Slider, TopBottomPanel, Ui};
+use glam::Vec2;
 
 use super::export_tab::ExportTab;
 use super::scene_tab::SceneTab;
@@ -17,6 +18,8 @@ const WIDTH: f32 = 400.0;
 const ROOM_FOR_A_SIDE: f32 = 600.0;
 /// The share of the window's height that it then takes.
 const SHEET_SHARE: f32 = 0.62;
+/// Beside a panel that takes more of the width than this, as on a phone on its side, the picture moves over.
+const CROWDING_SHARE: f32 = 0.4;
 /// With less height than this, the picker and the saving buttons scroll with the fields.
 const ROOM_FOR_ENDS: f32 = 480.0;
 
@@ -31,7 +34,7 @@ pub(super) enum Tab {
 
 pub(super) struct Panel<D: Demo> {
     pub(super) is_open: bool,
-    pub(super) covered_share: f32,
+    pub(super) covered_share: Vec2,
     tab: Tab,
     pub(super) scene: SceneTab<D::Scene>,
     pub(super) speed: SpeedTab,
@@ -45,7 +48,7 @@ impl<D: Demo> Panel<D> {
         let (scene, speed) = (SceneTab::new(D::NAME), SpeedTab::new());
         Self {
             is_open,
-            covered_share: 0.0,
+            covered_share: Vec2::ZERO,
             tab: Tab::Scene,
             scene,
             speed,
@@ -67,16 +70,21 @@ impl<D: Demo> Panel<D> {
     pub(super) fn show(&mut self, context: &Context, subject: &mut Subject<D>) -> Rect {
         let window = context.screen_rect().size();
         let is_a_sheet = window.x < ROOM_FOR_A_SIDE.min(window.y);
-        self.covered_share = if self.is_open && is_a_sheet { SHEET_SHARE } else { 0.0 };
+        self.covered_share = Vec2::ZERO;
         if !self.is_open {
             return Rect::NOTHING;
+        }
+        let width = WIDTH.min(window.x);
+        if is_a_sheet {
+            self.covered_share.y = SHEET_SHARE;
+        } else if width > CROWDING_SHARE * window.x {
+            self.covered_share.x = width / window.x;
         }
         let contents = |ui: &mut Ui| self.contents(ui, subject);
         let panel = if is_a_sheet {
             let height = (window.y * SHEET_SHARE).round();
             TopBottomPanel::bottom("sheet").exact_height(height).show(context, contents)
         } else {
-            let width = WIDTH.min(window.x);
             SidePanel::left("panel").exact_width(width).resizable(false).show(context, contents)
         };
         panel.response.rect

@@ -26,7 +26,7 @@ pub(crate) fn find_bars(
     mut blueprint: ResMut<Blueprint>,
 ) -> Result<(), Invalid> {
     blueprint.bars = pairs(&blueprint.positions, &scene.bars)?;
-    check_room("towers", blueprint.bars.len() as u64 * BAR_BYTES)
+    Ok(())
 }
 
 /// The pairs (a, b) with a < b, in the order that two nested loops would find them.
@@ -34,10 +34,13 @@ pub(super) fn pairs(positions: &[Vec3], rule: &Bars) -> Result<Vec<[PointNumber;
     let grid = Grid::new(positions, rule);
     // Points can also be so crowded that most pairs are too close to join.
     let max_tests = MAX_TESTS_PER_BAR * u64::from(rule.max_count.max(Bars::default().max_count));
-    // Counting first costs a second search, but refuses a runaway scene before it takes memory.
-    if grid.test_count() > max_tests || grid.has_more_pairs_than(rule.max_count.into()) {
+    if grid.test_count() > max_tests {
         return Err(too_many_bars(rule.max_count));
     }
+    // Counting first costs a second search, but refuses a runaway scene before it takes memory.
+    let count =
+        grid.pair_count(rule.max_count.into()).ok_or_else(|| too_many_bars(rule.max_count))?;
+    check_room("towers", count * BAR_BYTES)?;
     let mut pairs: Vec<_> = grid.cells().flat_map_iter(|cell| grid.pairs_from(cell)).collect();
     pairs.par_sort_unstable_by_key(|&[a, b]| (a.index() as u64) << 32 | b.index() as u64);
     Ok(pairs)
@@ -89,16 +92,17 @@ impl<'a> Grid<'a> {
         self.cells().map(tests_from).sum()
     }
 
-    /// Stops counting at the limit.
-    fn has_more_pairs_than(&self, limit: u64) -> bool {
+    /// Gives up once there are more than `limit`.
+    fn pair_count(&self, limit: u64) -> Option<u64> {
         let total = AtomicU64::new(0);
-        self.cells().any(|cell| {
+        let is_over = self.cells().any(|cell| {
             let near = self.runs_near(cell);
             cell.iter().any(|point| {
                 let count = self.partners(point, near).count() as u64;
                 total.fetch_add(count, Relaxed) + count > limit
             })
-        })
+        });
+        (!is_over).then(|| total.into_inner())
     }
 
     /// The pairs whose first point is in `cell`.
