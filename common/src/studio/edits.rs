@@ -247,10 +247,19 @@ impl Edits {
         Self { accepted, refused: self.refused.clone() }
     }
 
-    /// Those that a reload does not read from the scene's file.
-    pub(super) fn beyond_the_file(&self) -> Self {
+    /// Without those that were saved in the scene's file, and that `reloaded` from it no longer has. The
+    /// rest are still wanted for a prefab, which does not read that file.
+    pub(super) fn not_overruled_by<S: Scene>(&self, reloaded: &S) -> Self {
+        let is_in_it = |edits: &[&Edit]| {
+            let apply = |scene: S, edit: &&Edit| change::apply(&scene, &edit.path, &edit.value);
+            edits.iter().try_fold(reloaded.clone(), apply).is_ok_and(|scene| scene == *reloaded)
+        };
+        let is_saved = |edit: &&Edit| edit.saved == Saved::InTheScenesFile;
         let mut edits = self.started();
-        edits.accepted.retain(|edit| edit.saved != Saved::InTheScenesFile);
+        // One may change a part of another, so they are tried one by one only if they do not all stand.
+        if !is_in_it(&Vec::from_iter(edits.accepted.iter().filter(is_saved))) {
+            edits.accepted.retain(|edit| !is_saved(&edit) || is_in_it(&[edit]));
+        }
         edits
     }
 

@@ -162,7 +162,7 @@ fn kernel_after<D: Demo>(old: &mut Setup<D>, new: &mut Setup<D>) -> Kernel {
 async fn reload<D: Demo>(studio: &mut Studio<D>) -> Result<(), Error> {
     let Workbench { setup: old, edits: old_edits, .. } = &mut studio.workbench;
     let mut setup = Setup::load(old.origin.clone(), &studio.job.flags)?;
-    let edits = old_edits.beyond_the_file().carry_to(&mut setup);
+    let edits = old_edits.not_overruled_by(&setup.scene).carry_to(&mut setup);
     setup.kernel = kernel_after(old, &mut setup);
 
     let mut news = format!("reloaded {}", setup.origin.shown_path().display());

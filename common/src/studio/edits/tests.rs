@@ -112,7 +112,18 @@ fn an_edit_that_is_saved_in_the_scenes_own_file_gives_way_to_that_file() {
         edits.note_saved(saved);
         assert_eq!(edits.unsaved(), None);
         let mut reloaded = setup("(wind: 9)");
-        edits.beyond_the_file().carry_to(&mut reloaded);
+        edits.not_overruled_by(&reloaded.scene).carry_to(&mut reloaded);
         assert_eq!(reloaded.scene.wind, wind);
     }
+}
+
+#[test]
+fn a_saved_edit_is_remembered_for_as_long_as_the_file_has_it() {
+    let (mut edits, _) = edit("()", &["buoys=[1, 2]", "buoys.1=7", "high=5"]);
+    edits = edits.started();
+    edits.note_saved(Saved::InTheScenesFile);
+    let left_by = |text| edits.not_overruled_by(&setup(text).scene).changed();
+    assert_eq!(left_by("(buoys: [1, 7], high: 5)").unwrap(), "buoys, buoys.1, high");
+    assert_eq!(left_by("(buoys: [], high: 5)").unwrap(), "high");
+    assert_eq!(left_by("(high: 6)"), None);
 }
