@@ -54,7 +54,8 @@ fn materials() -> Vec<(String, String)> {
 
 /// Says so, loudly, if it has not. With `REQUIRE_DISPLAY` set, that fails the test instead.
 fn has_glslang() -> bool {
-    let is_there = Command::new("glslangValidator").arg("--version").output().is_ok();
+    let version = Command::new("glslangValidator").arg("--version").output();
+    let is_there = version.is_ok_and(|output| output.status.success());
     if !is_there {
         assert!(std::env::var_os("REQUIRE_DISPLAY").is_none(), "glslangValidator is required");
         let _ = writeln!(std::io::stderr(), "\n*** SKIPPED a test that needs glslangValidator ***");

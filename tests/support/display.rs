@@ -88,8 +88,10 @@ impl Display {
             "-fbdir",
         ]);
         xvfb.arg(folder.path()).args(flags).stdout(Stdio::piped()).stderr(Stdio::null());
-        let Ok(server) = Command::new("xdotool").arg("version").output().and_then(|_| xvfb.spawn())
-        else {
+        // Under qemu, a program that is not there seems to start, and then exits with 127.
+        let version = Command::new("xdotool").arg("version").output();
+        let has_xdotool = version.is_ok_and(|output| output.status.code() != Some(127));
+        let Some(Ok(server)) = has_xdotool.then(|| xvfb.spawn()) else {
             skip_for_want_of("Xvfb and xdotool");
             return None;
         };
