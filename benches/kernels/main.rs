@@ -1,4 +1,4 @@
-//! The demos' benchmarks. `cargo bench -- tornado` runs only those with that in their name.
+//! The demos' benchmarks. `cargo bench -- memory` runs only those with that in their name.
 
 mod boids_limits;
 mod compare;
