@@ -10,6 +10,7 @@ mod looks;
 mod model;
 mod panel;
 mod parts;
+mod places;
 mod prefabs;
 #[allow(dead_code)]
 #[path = "../fracture/shapes.rs"]

@@ -5,19 +5,15 @@ use std::fs;
 use common::app::Demo;
 use serde_json::Value;
 
+use crate::places::{NAME_BOX, REPLACE_THE_SCENE, SAVE_SCENE, SCENE_PICKER, WIDTH_BOX};
 use crate::shapes::Shape;
 use crate::support::display::{Display, Process, wait_until};
 use crate::support::{program, report};
 use crate::{SAMPLE, Tested};
 
 /// Places in the open panel.
-const SCENE_PICKER: &str = "mousemove 90 82 click 1";
 const SECOND_SCENE: &str = "mousemove 60 130 click 1";
-const WIDTH_BOX: &str = "mousemove 262 154 click 1";
 const HEIGHT_BOX: &str = "mousemove 320 154 click 1";
-const NAME_BOX: &str = "mousemove 300 679 click 1";
-const SAVE_SCENE: &str = "mousemove 45 702 click 1";
-const REPLACE_THE_SCENE: &str = "mousemove 240 702 click 1";
 const OPEN: &str = "mousemove 200 702 click 1";
 const ANY_FIELD: &str =
     "mousemove 200 400 click --repeat 120 --delay 5 5 sleep 3 mousemove 200 630 click 1";

@@ -4,17 +4,13 @@ use std::fs;
 use std::process::Command;
 
 use crate::SAMPLE;
+use crate::places::{NAME_BOX, REPLACE_THE_SCENE, SAVE_SCENE, SCENE_PICKER, WIDTH_BOX};
 use crate::support::display::{Display, wait_until};
 use crate::support::{program, report};
 
 /// Places in the open panel.
 const SEED_BOX: &str = "mousemove 270 82 click 1";
-const SCENE_PICKER: &str = "mousemove 90 82 click 1";
-const NAME_BOX: &str = "mousemove 300 679 click 1";
-const WIDTH_BOX: &str = "mousemove 262 154 click 1";
 const RESTART_OFFER: &str = "mousemove 36 644 click 1";
-const SAVE_SCENE: &str = "mousemove 45 702 click 1";
-const REPLACE_IT: &str = "mousemove 240 702 click 1";
 
 fn hash(flags: &[&str]) -> serde_json::Value {
     report(&[SAMPLE.light, flags].concat())["state_hash"].clone()
@@ -48,7 +44,7 @@ fn a_change_that_needs_a_restart_waits_for_it_and_saving_asks_before_it_replaces
     assert_eq!(played.report["state_hash"], hash(&["--set=shape.size.0=6", "--steps=0"]));
     assert_eq!(fs::read_to_string(&file).unwrap(), "mine");
 
-    display.play(&format!("{asked} {REPLACE_IT}"));
+    display.play(&format!("{asked} {REPLACE_THE_SCENE}"));
     assert_eq!(
         report(&[file.to_str().unwrap(), "--steps=0"])["state_hash"],
         played.report["state_hash"]
@@ -61,7 +57,7 @@ fn a_scene_is_never_saved_over_a_mesh_and_esc_closes_only_an_open_menu() {
     let Some(display) = Display::start() else { return };
     fs::write(display.path("a.obj"), "mine").unwrap();
     let played = display.play(&format!(
-        "key Tab {NAME_BOX} key ctrl+a key a period o b j Return {SAVE_SCENE} {REPLACE_IT} \
+        "key Tab {NAME_BOX} key ctrl+a key a period o b j Return {SAVE_SCENE} {REPLACE_THE_SCENE} \
          {SCENE_PICKER} key Escape key n"
     ));
     assert_eq!(fs::read_to_string(display.path("a.obj")).unwrap(), "mine");
